@@ -1,0 +1,62 @@
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use serde::{Deserialize, de::IgnoredAny};
+
+/// Where Claude Code keeps its files.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home {
+    /// `~/.claude`, or `CLAUDE_CONFIG_DIR`.
+    pub dir: PathBuf,
+    /// The client's own state, with its list of projects.
+    pub state_file: PathBuf,
+    /// The folder of an organisation's policy.
+    pub managed_dir: PathBuf,
+}
+
+impl Home {
+    pub fn of_user(user_home: &Path) -> Self {
+        Self::at(user_home, Self::configured_dir())
+    }
+
+    pub fn configured_dir() -> Option<PathBuf> {
+        env::var_os("CLAUDE_CONFIG_DIR").and_then(|dir| std::path::absolute(dir).ok())
+    }
+
+    pub fn at(user_home: &Path, configured_dir: Option<PathBuf>) -> Self {
+        let system = if cfg!(target_os = "macos") {
+            "/Library/Application Support/ClaudeCode"
+        } else if cfg!(windows) {
+            r"C:\Program Files\ClaudeCode"
+        } else {
+            "/etc/claude-code"
+        };
+        Self {
+            state_file: configured_dir.as_deref().unwrap_or(user_home).join(".claude.json"),
+            dir: configured_dir.unwrap_or_else(|| user_home.join(".claude")),
+            // Tests and the demo must not see the machine's own policy.
+            managed_dir: env::var_os("TENTERHOOK_MANAGED_DIR").map_or_else(|| system.into(), PathBuf::from),
+        }
+    }
+
+    pub fn transcripts_dir(&self) -> PathBuf {
+        self.dir.join("projects")
+    }
+
+    pub fn status_dir(&self) -> PathBuf {
+        self.dir.join("sessions")
+    }
+
+    /// The folders that the client has been started in.
+    pub fn known_folders(&self) -> Vec<PathBuf> {
+        #[derive(Deserialize)]
+        struct State {
+            projects: BTreeMap<PathBuf, IgnoredAny>,
+        }
+        let state = fs::read(&self.state_file).ok().and_then(|json| serde_json::from_slice::<State>(&json).ok());
+        state.map(|state| state.projects.into_keys().collect()).unwrap_or_default()
+    }
+}

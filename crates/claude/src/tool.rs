@@ -1,0 +1,242 @@
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
+
+use journal::{Call, Diff, Text, Verb};
+use serde::Deserialize;
+use serde_json::Value;
+
+/// Larger files are not read to put an edit in context.
+const MAX_DIFFED_FILE_BYTES: u64 = 4 * 1024 * 1024;
+const TARGET_BYTES: usize = 4_000;
+/// Where other tools say what they are about, most telling first.
+const SUMMARY_FIELDS: [&str; 7] = ["url", "query", "pattern", "description", "skill", "path", "prompt"];
+
+#[derive(Clone, Debug, Deserialize)]
+pub struct ToolCall {
+    #[serde(rename = "tool_use_id")]
+    pub id: Option<String>,
+    #[serde(rename = "tool_name")]
+    pub name: String,
+    #[serde(rename = "tool_input", default)]
+    pub input: Value,
+}
+
+/// What a call would do, in terms that no longer depend on the agent. Paths may be relative.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action<'a> {
+    Read {
+        path: &'a str,
+    },
+    /// A search of a file or a folder, perhaps narrowed to names that match `glob`.
+    Search {
+        path: Option<&'a str>,
+        glob: Option<&'a str>,
+        shows_content: bool,
+    },
+    Write {
+        path: &'a str,
+        content: &'a str,
+    },
+    Edit {
+        path: &'a str,
+        replacements: Vec<Replacement<'a>>,
+    },
+    Shell {
+        command: &'a str,
+        dialect: Dialect,
+    },
+    Other,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Replacement<'a> {
+    pub old: &'a str,
+    pub new: &'a str,
+    pub all: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Bash,
+    PowerShell,
+}
+
+impl<'a> Action<'a> {
+    pub fn written_path(&self) -> Option<&'a str> {
+        match self {
+            Self::Write { path, .. } | Self::Edit { path, .. } => Some(path),
+            _ => None,
+        }
+    }
+}
+
+fn text<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
+    object.get(field)?.as_str()
+}
+
+fn replacement(edit: &Value) -> Replacement<'_> {
+    Replacement {
+        old: text(edit, "old_string").unwrap_or_default(),
+        new: text(edit, "new_string").or(text(edit, "new_source")).unwrap_or_default(),
+        all: edit.get("replace_all") == Some(&Value::Bool(true)),
+    }
+}
+
+impl ToolCall {
+    /// The call that runs `command`, as the agent would make it.
+    pub fn shell(command: &str, dialect: Dialect) -> Self {
+        let name = if dialect == Dialect::Bash { "Bash" } else { "PowerShell" };
+        Self { id: None, name: name.to_owned(), input: serde_json::json!({ "command": command }) }
+    }
+
+    /// As much of a call as the history knows: its tool and its path or command.
+    pub fn from_record(call: &Call) -> Self {
+        let target: &str = &call.target;
+        let input = match (call.verb, call.tool.as_str()) {
+            (Verb::Run, _) => serde_json::json!({ "command": target }),
+            (Verb::Read, "Grep") => serde_json::json!({ "path": target, "output_mode": "content" }),
+            (Verb::Write, "NotebookEdit") => serde_json::json!({ "notebook_path": target }),
+            (Verb::Read | Verb::Write, _) => serde_json::json!({ "file_path": target }),
+            (Verb::Other, _) => {
+                serde_json::from_str(target).unwrap_or_else(|_| serde_json::json!({ "description": target }))
+            }
+        };
+        Self { id: call.id.clone(), name: call.tool.clone(), input }
+    }
+
+    pub fn action(&self) -> Action<'_> {
+        self.complete_action().unwrap_or(Action::Other)
+    }
+
+    /// `None` if a tool that we know lacks its path or command.
+    pub(crate) fn complete_action(&self) -> Option<Action<'_>> {
+        let field = |name| text(&self.input, name);
+        let shell = |dialect| Some(Action::Shell { command: field("command")?, dialect });
+        Some(match self.name.as_str() {
+            "Read" => Action::Read { path: field("file_path")? },
+            "Grep" => Action::Search {
+                path: field("path"),
+                glob: field("glob"),
+                shows_content: field("output_mode") == Some("content"),
+            },
+            "Write" => Action::Write { path: field("file_path")?, content: field("content").unwrap_or_default() },
+            "Edit" => Action::Edit { path: field("file_path")?, replacements: vec![replacement(&self.input)] },
+            "NotebookEdit" => {
+                Action::Edit { path: field("notebook_path")?, replacements: vec![replacement(&self.input)] }
+            }
+            "MultiEdit" => {
+                let edits = self.input.get("edits").and_then(Value::as_array).into_iter().flatten();
+                Action::Edit { path: field("file_path")?, replacements: edits.map(replacement).collect() }
+            }
+            "Bash" => shell(Dialect::Bash)?,
+            "PowerShell" => shell(Dialect::PowerShell)?,
+            // It watches a command's output, or a socket.
+            "Monitor" => shell(Dialect::Bash).unwrap_or(Action::Other),
+            _ => Action::Other,
+        })
+    }
+
+    /// The absolute path, the command, or a short form of the input: neither masked nor cut.
+    pub fn target(&self, cwd: &Path) -> (Verb, Cow<'_, str>) {
+        let absolute =
+            |path: &str| cwd.join(path).components().collect::<PathBuf>().to_string_lossy().into_owned().into();
+        match self.action() {
+            Action::Read { path } => (Verb::Read, absolute(path)),
+            Action::Search { path, .. } => (Verb::Read, absolute(path.unwrap_or_default())),
+            Action::Write { path, .. } | Action::Edit { path, .. } => (Verb::Write, absolute(path)),
+            Action::Shell { command, .. } => (Verb::Run, command.into()),
+            Action::Other => {
+                let is_mcp = self.name.starts_with("mcp__");
+                let summary = SUMMARY_FIELDS.iter().filter(|_| !is_mcp).find_map(|field| text(&self.input, field));
+                (Verb::Other, summary.map_or_else(|| self.input.to_string().into(), Cow::from))
+            }
+        }
+    }
+
+    pub fn record(&self, cwd: &Path) -> Call {
+        let (verb, target) = self.target(cwd);
+        Call { id: self.id.clone(), tool: self.name.clone(), verb, target: Text::head(&target, TARGET_BYTES) }
+    }
+
+    /// What the call would change in the file as it is now.
+    pub fn diff(&self, cwd: &Path) -> Option<Diff> {
+        let action = self.action();
+        let path = cwd.join(action.written_path()?);
+        let Ok(current) = config::files::read_text(&path, MAX_DIFFED_FILE_BYTES) else {
+            return self.diff_without_file(cwd);
+        };
+        let changed = match &action {
+            Action::Write { content, .. } => Some((*content).to_owned()),
+            Action::Edit { replacements, .. } => current.as_deref().and_then(|current| apply(replacements, current)),
+            _ => None,
+        };
+        changed.map(|changed| diff_of(&path, current.as_deref(), &changed)).or_else(|| self.diff_without_file(cwd))
+    }
+
+    /// What the call itself says of the change, for a file that has moved on or cannot be read.
+    pub fn diff_without_file(&self, cwd: &Path) -> Option<Diff> {
+        let (path, old, new) = match self.action() {
+            Action::Write { path, content } => (path, String::new(), content.to_owned()),
+            Action::Edit { path, replacements } => {
+                let lines = |text: &str| {
+                    if text.is_empty() { String::new() } else { format!("{}\n", text.trim_end_matches('\n')) }
+                };
+                let (old, new) = replacements.iter().map(|edit| (lines(edit.old), lines(edit.new))).unzip();
+                (path, old, new)
+            }
+            _ => return None,
+        };
+        Some(Diff { fragment: true, ..diff_of(&cwd.join(path), Some(&old), &new) })
+    }
+}
+
+fn diff_of(path: &Path, old: Option<&str>, new: &str) -> Diff {
+    let is_secret =
+        secrets::is_secret_file(path) || path.canonicalize().is_ok_and(|real| secrets::is_secret_file(&real));
+    if is_secret { Diff::between_secrets(old, new) } else { Diff::between(old, new) }
+}
+
+/// `None` if a replacement does not fit the text.
+fn apply(replacements: &[Replacement<'_>], text: &str) -> Option<String> {
+    // The client edits a CRLF file with strings that have plain newlines.
+    let is_crlf = text.contains("\r\n");
+    let fitted = |part: &str| if is_crlf { part.replace("\r\n", "\n").replace('\n', "\r\n") } else { part.to_owned() };
+    replacements.iter().try_fold(text.to_owned(), |text, edit| {
+        let old = fitted(edit.old);
+        let count = if edit.all { usize::MAX } else { 1 };
+        (!old.is_empty() && text.contains(&old)).then(|| text.replacen(&old, &fitted(edit.new), count))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn edit(old: &str, new: &str) -> ToolCall {
+        ToolCall {
+            id: None,
+            name: "Edit".into(),
+            input: json!({"file_path": "a.txt", "old_string": old, "new_string": new}),
+        }
+    }
+
+    #[test]
+    fn an_edit_is_shown_in_its_place_whatever_the_line_endings() {
+        let dir = tempfile::tempdir().unwrap();
+        std::fs::write(dir.path().join("a.txt"), "one\r\ntwo\r\nthree\r\n").unwrap();
+        let diff = edit("two\nthree", "2\nthree").diff(dir.path()).unwrap();
+        assert_eq!(diff.hunks[0].lines, [" one\r\n", "-two\r\n", "+2\r\n", " three\r\n"]);
+        assert!(diff.is_patch());
+    }
+
+    #[test]
+    fn an_edit_that_does_not_fit_is_a_fragment() {
+        let diff = edit("old", "new").diff(tempfile::tempdir().unwrap().path()).unwrap();
+        assert_eq!(diff.hunks[0].lines, ["-old\n", "+new\n"]);
+        assert!(!diff.is_patch());
+    }
+}

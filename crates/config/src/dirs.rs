@@ -1,0 +1,75 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+
+/// Where Tenterhook keeps its files.
+///
+/// They follow from the home folder alone. A terminal and a desktop often have different XDG variables,
+/// and the bridge, the CLI and the app must all find the same files.
+#[derive(Clone, Debug)]
+pub struct Dirs {
+    pub home: PathBuf,
+    pub config: PathBuf,
+    pub data: PathBuf,
+}
+
+impl Dirs {
+    pub fn of_user() -> Result<Self> {
+        let home = std::env::home_dir().filter(|home| home.is_absolute());
+        Ok(Self::in_home(&home.context("could not find your home folder; set HOME to its full path")?))
+    }
+
+    pub fn in_home(home: &Path) -> Self {
+        let (config, data): (&[&str], &[&str]) = if cfg!(target_os = "macos") {
+            (&["Library", "Application Support"], &["Library", "Application Support"])
+        } else if cfg!(windows) {
+            (&["AppData", "Roaming"], &["AppData", "Local"])
+        } else {
+            (&[".config"], &[".local", "share"])
+        };
+        let ours = |parents: &[&str]| home.join(parents.iter().collect::<PathBuf>()).join("tenterhook");
+        Self { home: home.to_owned(), config: ours(config), data: ours(data) }
+    }
+
+    pub fn config_file(&self) -> PathBuf {
+        self.config.join("config.toml")
+    }
+
+    pub fn journal(&self) -> PathBuf {
+        self.data.join("journal")
+    }
+
+    pub fn history(&self) -> PathBuf {
+        self.data.join("history.db")
+    }
+
+    pub fn state(&self) -> PathBuf {
+        self.data.join("state")
+    }
+
+    pub fn backups(&self) -> PathBuf {
+        self.data.join("backups")
+    }
+
+    pub fn logs(&self) -> PathBuf {
+        self.data.join("logs")
+    }
+
+    /// The copy of the bridge that Claude Code runs. It stays put when the app moves or is upgraded.
+    pub fn bridge(&self) -> PathBuf {
+        self.data.join("bin").join(format!("tenterhook-bridge{}", std::env::consts::EXE_SUFFIX))
+    }
+
+    /// A path as people write it: `~/code/shop`.
+    pub fn abbreviate(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.home) {
+            Ok(rest) if rest.as_os_str().is_empty() => "~".to_owned(),
+            Ok(rest) => Path::new("~").join(rest).display().to_string(),
+            Err(_) => path.display().to_string(),
+        }
+    }
+
+    pub fn expand(&self, path: &str) -> PathBuf {
+        Path::new(path).strip_prefix("~").map_or_else(|_| path.into(), |rest| self.home.join(rest))
+    }
+}

@@ -1,0 +1,62 @@
+//! Files that only their owner can read. On Windows they inherit that from the user's profile folder.
+
+use std::{
+    fs::{DirBuilder, File, OpenOptions},
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use atomic_write_file::AtomicWriteFile;
+
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Opens a file, making its folder only when the first try fails: the bridge pays for every system call.
+pub fn open_private(options: &mut OpenOptions, path: &Path) -> io::Result<File> {
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
+    match (options.open(path), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
+            create_private_dir(folder)?;
+            options.open(path)
+        }
+        (opened, _) => opened,
+    }
+}
+
+/// Replaces a file atomically, through a symlink. An existing file keeps its mode.
+pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    path.parent().map_or(Ok(()), create_private_dir)?;
+    #[allow(unused_mut, reason = "only Unix has modes")]
+    let mut options = AtomicWriteFile::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let mut file = options.open(&path)?;
+    file.write_all(bytes)?;
+    file.commit()
+}
+
+/// The text of a regular file of at most `limit` bytes, or `None` if there is no such file.
+pub fn read_text(path: &Path, limit: u64) -> io::Result<Option<String>> {
+    let metadata = match path.metadata() {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
+        metadata => metadata?,
+    };
+    // Opening a pipe would wait for ever.
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if metadata.len() > limit {
+        return Err(io::Error::other(format!("it is larger than the limit of {} KiB", limit / 1024)));
+    }
+    let mut text = String::with_capacity(metadata.len() as usize + 1);
+    File::open(path)?.take(limit).read_to_string(&mut text)?;
+    Ok(Some(text))
+}

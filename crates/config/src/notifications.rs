@@ -1,0 +1,157 @@
+//! The `[notifications]` and `[push]` tables.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// Declares each choice once, for the table as a file has it and for the settings in force.
+macro_rules! choices {
+    ($($(#[$doc:meta])* $name:ident: $type:ty = $default:expr,)*) => {
+        #[derive(Debug, Default, Deserialize, JsonSchema)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct NotificationsLayer {
+            $($(#[$doc])* $name: Option<$type>,)*
+        }
+
+        #[derive(Clone, Debug, Serialize, TS)]
+        pub struct Notifications {
+            $($(#[$doc])* pub $name: $type,)*
+        }
+
+        impl Default for Notifications {
+            fn default() -> Self {
+                Self { $($name: $default,)* }
+            }
+        }
+
+        impl Notifications {
+            pub(crate) fn apply(&mut self, layer: NotificationsLayer) {
+                $(self.$name = layer.$name.unwrap_or(self.$name);)*
+            }
+        }
+    };
+}
+
+choices! {
+    /// Off silences every kind.
+    enabled: bool = true,
+    /// A turn is done.
+    done: bool = true,
+    /// A permission, question or plan waits.
+    needs_you: bool = true,
+    /// Rate limits and other API errors.
+    errors: bool = true,
+    /// One of your hooks, or Tenterhook itself, starts failing.
+    broken: bool = true,
+    /// Each block, as it happens.
+    blocks: bool = false,
+    /// Each failing test run in the middle of a turn.
+    failing_tests: bool = false,
+    /// Runs of `claude -p`.
+    headless: bool = true,
+    /// Stay quiet while that very terminal has the focus and you are at it.
+    quiet_when_focused: bool = true,
+    /// Remind once when a request has waited for five minutes.
+    reminder: bool = true,
+    /// Leave out commands and messages, for screen sharing.
+    hide_text: bool = false,
+    /// Shorter turns end without a notification.
+    min_turn_seconds: u32 = 0,
+    /// Local time, such as "22:00-07:00"; empty for none.
+    quiet_hours: QuietHours = QuietHours::default(),
+    sounds: Sounds = Sounds::Urgent,
+}
+
+/// Which notifications play the system's sound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Sounds {
+    None,
+    /// "Needs you" and errors.
+    Urgent,
+    All,
+}
+
+/// From one minute of the day up to another, perhaps across midnight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema, TS)]
+#[serde(try_from = "String", into = "String")]
+#[ts(type = "string")]
+pub struct QuietHours {
+    from: u16,
+    until: u16,
+}
+
+impl QuietHours {
+    pub fn contains(self, minute_of_day: u16) -> bool {
+        if self.from <= self.until {
+            (self.from..self.until).contains(&minute_of_day)
+        } else {
+            !(self.until..self.from).contains(&minute_of_day)
+        }
+    }
+}
+
+impl TryFrom<String> for QuietHours {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let minute = |time: &str| {
+            let (hour, minute) = time.trim().split_once(':')?;
+            let (hour, minute): (u16, u16) = (hour.parse().ok()?, minute.parse().ok()?);
+            (hour < 24 && minute < 60).then(|| hour * 60 + minute)
+        };
+        if text.is_empty() {
+            return Ok(Self::default());
+        }
+        let hours = text
+            .split_once(['-', '–'])
+            .and_then(|(from, until)| Some(Self { from: minute(from)?, until: minute(until)? }));
+        hours.ok_or_else(|| format!("quiet hours are written like \"22:00-07:00\", not {text:?}"))
+    }
+}
+
+impl From<QuietHours> for String {
+    fn from(QuietHours { from, until }: QuietHours) -> Self {
+        if from == until {
+            return Self::new();
+        }
+        format!("{:02}:{:02}-{:02}:{:02}", from / 60, from % 60, until / 60, until % 60)
+    }
+}
+
+/// Sends notifications to another device. Nothing is sent until there is an address.
+#[derive(Clone, Debug, Default, Deserialize, Serialize, JsonSchema, TS)]
+#[serde(default, deny_unknown_fields)]
+pub struct Push {
+    /// An ntfy topic or a webhook.
+    pub url: Option<String>,
+    /// Told from the address if unset.
+    pub service: Option<PushService>,
+    /// Also send while you are at the computer.
+    pub always: bool,
+    /// Also send commands and messages, not only the project and the kind.
+    pub include_text: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PushService {
+    Ntfy,
+    Slack,
+    Discord,
+    Json,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quiet_hours_cross_midnight() {
+        let night = QuietHours::try_from("22:00 - 7:30".to_owned()).unwrap();
+        assert_eq!([1319, 1320, 0, 449, 450].map(|minute| night.contains(minute)), [false, true, true, true, false]);
+        assert_eq!(String::from(night), "22:00-07:30");
+        assert!(!QuietHours::default().contains(0));
+        assert!(QuietHours::try_from("25:00-07:00".to_owned()).is_err());
+    }
+}

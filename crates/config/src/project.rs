@@ -1,0 +1,119 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+/// The git root (for a worktree, the main checkout), else the folder that the agent started in.
+///
+/// Found by reading git's own small files: starting git would take longer than the whole bridge.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    pub root: PathBuf,
+    /// The worktree that holds the folder asked about; `root` for the main checkout or outside git.
+    pub checkout: PathBuf,
+    /// That checkout's own git folder.
+    pub git_dir: Option<PathBuf>,
+}
+
+impl Project {
+    pub fn containing(folder: &Path) -> Self {
+        let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+        let found = folder.ancestors().find_map(Self::checked_out_at);
+        found.unwrap_or_else(|| Self { root: folder.clone(), checkout: folder, git_dir: None })
+    }
+
+    /// The project of an agent that started in `start` and is now in `cwd`, which may be another worktree.
+    pub fn of_agent(start: &Path, cwd: &Path) -> Self {
+        let started_in = Self::containing(start);
+        if cwd == start || started_in.git_dir.is_none() {
+            return started_in;
+        }
+        Some(Self::containing(cwd)).filter(|now_in| now_in.root == started_in.root).unwrap_or(started_in)
+    }
+
+    fn checked_out_at(checkout: &Path) -> Option<Self> {
+        let dot_git = checkout.join(".git");
+        let git_dir = if dot_git.metadata().ok()?.is_dir() {
+            return Some(Self { root: checkout.to_owned(), checkout: checkout.to_owned(), git_dir: Some(dot_git) });
+        } else {
+            pointer(&dot_git, "gitdir:")?
+        };
+        // A submodule has no common folder, and a bare repository has no main checkout.
+        let main = pointer(&git_dir.join("commondir"), "").filter(|common| common.ends_with(".git"));
+        let root = main.as_deref().and_then(Path::parent).unwrap_or(checkout).to_owned();
+        Some(Self { root, checkout: checkout.to_owned(), git_dir: Some(git_dir) })
+    }
+
+    pub fn name(&self) -> String {
+        Self::name_of(&self.root)
+    }
+
+    pub fn name_of(root: &Path) -> String {
+        root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned()
+    }
+
+    /// The branch, or the start of the commit's id when there is none.
+    pub fn branch(&self) -> Option<String> {
+        let head = fs::read_to_string(self.git_dir.as_ref()?.join("HEAD")).ok()?;
+        match head.trim().strip_prefix("ref: refs/heads/") {
+            // The reftable format leaves a placeholder here.
+            Some(".invalid") => None,
+            Some(branch) => Some(branch.to_owned()),
+            None => head.get(..7).map(str::to_owned),
+        }
+    }
+
+    /// The git folder that all worktrees share.
+    pub fn common_git_dir(&self) -> Option<PathBuf> {
+        let own = self.git_dir.as_ref()?;
+        Some(pointer(&own.join("commondir"), "").unwrap_or_else(|| own.clone()))
+    }
+
+    /// The main checkout and every worktree.
+    pub fn checkouts(&self) -> Vec<PathBuf> {
+        let linked = self.common_git_dir().and_then(|common| fs::read_dir(common.join("worktrees")).ok());
+        let linked = linked.into_iter().flatten().flatten().filter_map(|entry| {
+            Some(pointer(&entry.path().join("gitdir"), "")?.parent()?.to_owned()).filter(|path| *path != self.root)
+        });
+        std::iter::once(self.root.clone()).chain(linked).collect()
+    }
+
+    /// The settings that a team shares.
+    pub fn team_file(&self) -> PathBuf {
+        self.checkout.join(".claude").join("tenterhook.toml")
+    }
+}
+
+/// Follows one of git's one-line files that hold a path.
+fn pointer(file: &Path, prefix: &str) -> Option<PathBuf> {
+    let text = crate::files::read_text(file, 8 * 1024).ok()??;
+    dunce::canonicalize(file.parent()?.join(text.strip_prefix(prefix)?.trim())).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn a_worktree_belongs_to_its_main_checkout() {
+        let dir = tempfile::tempdir().unwrap();
+        let base = dunce::canonicalize(dir.path()).unwrap();
+        let (main, linked) = (base.join("my shop"), base.join("refunds"));
+        fs::create_dir_all(main.join("src")).unwrap();
+        for args in
+            ["init -b main", "-c user.name=t -c user.email=t@t commit --allow-empty -m x", "worktree add ../refunds"]
+        {
+            let git = Command::new("git").args(args.split(' ')).env("HOME", &base).current_dir(&main).output();
+            assert!(git.unwrap().status.success());
+        }
+        let project = Project::containing(&main.join("src"));
+        assert_eq!((project.name(), project.branch().unwrap()), ("my shop".into(), "main".into()));
+        let moved = Project::of_agent(&main, &linked);
+        assert_eq!((&moved.root, &moved.checkout, moved.branch().unwrap()), (&main, &linked, "refunds".into()));
+        assert_eq!(moved.checkouts(), [main.clone(), linked]);
+        assert_eq!(Project::of_agent(&main, &base), project);
+        assert_eq!(Project::containing(&base).git_dir, None);
+    }
+}

@@ -1,0 +1,1 @@
+//! A tool call and rules in, a verdict out.

@@ -1,0 +1,155 @@
+use std::{fmt::Write, time::Duration};
+
+use serde::{Deserialize, Serialize};
+use similar::{ChangeTag, TextDiff};
+use ts_rs::TS;
+
+const CONTEXT_LINES: usize = 3;
+const MAX_BYTES: usize = 64 * 1024;
+const DEADLINE: Duration = Duration::from_millis(200);
+
+/// A change to one file, with secrets masked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Diff {
+    pub hunks: Vec<Hunk>,
+    pub creates_file: bool,
+    /// Secrets were replaced, so the lines are not the file's own.
+    pub masked: bool,
+    /// Lines were left out to bound the size.
+    pub cut: bool,
+    /// Made from the edit alone because the file was not at hand: it has no line numbers or context.
+    pub fragment: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Hunk {
+    /// Counted from 1.
+    pub old_start: usize,
+    pub new_start: usize,
+    /// Each starts with a space, `-` or `+`, and keeps its line ending.
+    pub lines: Vec<String>,
+}
+
+impl Diff {
+    /// `old` is `None` for a file that does not exist yet.
+    pub fn between(old: Option<&str>, new: &str) -> Self {
+        Self::masking(old, new, |text| secrets::mask(text).into_owned())
+    }
+
+    /// For a file of secrets: names show, and every value is masked.
+    pub fn between_secrets(old: Option<&str>, new: &str) -> Self {
+        Self::masking(old, new, secrets::mask_values)
+    }
+
+    /// Compares the real lines, so that a changed secret still shows as a change, and keeps the masked ones.
+    /// Whole texts are masked because a private key is only recognised with its first line.
+    fn masking(old: Option<&str>, new: &str, mask: impl Fn(&str) -> String) -> Self {
+        let mut diff = Self { creates_file: old.is_none(), ..Self::default() };
+        let old = old.unwrap_or_default();
+        let (old_masked, new_masked) = (mask(old), mask(new));
+        let [old, new, old_shown, new_shown] =
+            [old, new, &old_masked, &new_masked].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+        let changes = TextDiff::configure().timeout(DEADLINE).diff_slices(&old, &new);
+        let mut room = MAX_BYTES;
+        for group in changes.grouped_ops(CONTEXT_LINES) {
+            let (old_start, new_start) = (group[0].old_range().start + 1, group[0].new_range().start + 1);
+            let mut lines = Vec::new();
+            for change in group.iter().flat_map(|op| changes.iter_changes(op)) {
+                let (sign, shown) = match change.tag() {
+                    ChangeTag::Equal => (' ', change.old_index().and_then(|line| old_shown.get(line))),
+                    ChangeTag::Delete => ('-', change.old_index().and_then(|line| old_shown.get(line))),
+                    ChangeTag::Insert => ('+', change.new_index().and_then(|line| new_shown.get(line))),
+                };
+                let shown = shown.copied().unwrap_or_default();
+                diff.masked |= shown != change.value();
+                diff.cut = shown.len() >= room;
+                lines.push(format!("{sign}{}", &shown[..shown.floor_char_boundary(room)]));
+                if diff.cut {
+                    break;
+                }
+                room -= shown.len() + 1;
+            }
+            diff.hunks.push(Hunk { old_start, new_start, lines });
+            if diff.cut {
+                break;
+            }
+        }
+        diff
+    }
+
+    /// Whether `git apply` would take [`Diff::unified`] and make the same change.
+    pub fn is_patch(&self) -> bool {
+        !(self.masked || self.cut || self.fragment || self.hunks.is_empty())
+    }
+
+    /// The unified format, for a file at `path` (relative to the checkout, to make a patch).
+    pub fn unified(&self, path: &str) -> String {
+        let path = path.trim_start_matches('/');
+        // The tab tells git where a name with spaces ends.
+        let end = if path.contains(' ') { "\t" } else { "" };
+        let old_name = if self.creates_file { "/dev/null".to_owned() } else { format!("a/{path}{end}") };
+        let mut out = format!("--- {old_name}\n+++ b/{path}{end}\n");
+        for hunk in &self.hunks {
+            let range = |start: usize, other_side: char| {
+                let count = hunk.lines.iter().filter(|line| !line.starts_with(other_side)).count();
+                format!("{},{count}", if count == 0 { start - 1 } else { start })
+            };
+            let _ = writeln!(out, "@@ -{} +{} @@", range(hunk.old_start, '+'), range(hunk.new_start, '-'));
+            for line in &hunk.lines {
+                out.push_str(line);
+                if !line.ends_with('\n') {
+                    out.push_str(if self.fragment || self.cut { "\n" } else { "\n\\ No newline at end of file\n" });
+                }
+            }
+        }
+        out
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, process::Command};
+
+    use super::*;
+
+    #[test]
+    fn git_applies_the_patch() {
+        let long: String = (0..40).map(|n| format!("line {n}\n")).collect();
+        let cases = [
+            (Some("a\nb\n"), "a\nc\n".to_owned()),
+            (Some("a\r\nb\r\n"), "a\r\nc\r\nd".to_owned()),
+            (Some("no end"), "no end\n".to_owned()),
+            (Some(long.as_str()), long.replace("line 2\n", "").replace("line 30", "thirty")),
+            (Some(""), "first\n".to_owned()),
+            (None, "née\n".to_owned()),
+        ];
+        for (old, new) in cases {
+            let dir = tempfile::tempdir().unwrap();
+            if let Some(old) = old {
+                fs::write(dir.path().join("my café.txt"), old).unwrap();
+            }
+            let diff = Diff::between(old, &new);
+            assert!(diff.is_patch());
+            fs::write(dir.path().join("patch"), diff.unified("my café.txt")).unwrap();
+            let git = Command::new("git").args(["apply", "patch"]).env("HOME", dir.path()).current_dir(&dir).output();
+            assert!(git.unwrap().status.success(), "{old:?}");
+            assert_eq!(fs::read_to_string(dir.path().join("my café.txt")).unwrap(), new);
+        }
+    }
+
+    #[test]
+    fn a_changed_secret_shows_as_a_change_without_either_value() {
+        let diff = Diff::between_secrets(Some("HOST=alpha\nKEY=hunter2\n"), "HOST=alpha\nKEY=swordfish\n");
+        let text = diff.unified(".env");
+        assert!(text.contains("-KEY=") && text.contains("+KEY=") && text.contains(" HOST="));
+        assert!(["hunter2", "swordfish", "alpha"].iter().all(|value| !text.contains(value)));
+        assert!(!diff.is_patch());
+    }
+
+    #[test]
+    fn a_huge_change_is_cut() {
+        let diff = Diff::between(None, &"some words\n".repeat(100_000));
+        assert!(diff.cut && diff.unified("big").len() < MAX_BYTES + 100);
+    }
+}

@@ -1,0 +1,51 @@
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::Text;
+
+/// A tool call, without its contents.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Call {
+    pub id: Option<String>,
+    pub tool: String,
+    pub verb: Verb,
+    /// The absolute path, the command, or a short form of the input.
+    pub target: Text,
+}
+
+impl Call {
+    pub fn key(id: &str) -> String {
+        format!("call:{id}")
+    }
+}
+
+/// What a tool does, whatever its agent calls it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Verb {
+    Read,
+    Write,
+    Run,
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ToolUse {
+    #[serde(flatten)]
+    pub call: Call,
+    pub phase: Phase,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub duration_ms: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub error: Option<Text>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Started,
+    Finished,
+    Failed,
+}

@@ -1,0 +1,68 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Call, Text};
+
+/// The agent's process and its terminal.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Client {
+    pub pid: Option<u32>,
+    /// When that process started, in the system's own unit: it tells a reused id from the original.
+    pub started: Option<u64>,
+    /// Nobody is at a prompt, as in `claude -p`.
+    pub headless: bool,
+    /// Started by another client or its hooks.
+    pub nested: bool,
+    /// A fixed list of variables that name the terminal, window and pane.
+    pub terminal: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct SessionChange {
+    pub ended: bool,
+    /// The agent's own word, such as `startup`, `resume` or `compact`.
+    pub cause: Text,
+    pub title: Option<Text>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Prompt {
+    pub text: Text,
+    pub title: Option<Text>,
+    /// False when the client woke itself, as after a background task.
+    pub by_person: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Request {
+    pub need: Need,
+    pub call: Option<Call>,
+    /// The command, file, question or plan.
+    pub detail: Text,
+    /// Set while a bridge waits for an answer from the desktop.
+    pub ticket: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Need {
+    Permission,
+    Question,
+    Plan,
+    /// The client says that a dialog is open, but not for what.
+    Unspecified,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct TurnEnd {
+    pub message: Text,
+    pub subagents_running: u32,
+    /// Our own check sent the agent back.
+    pub sent_back: bool,
+    /// Since the turn's prompt. The history fills it in.
+    pub duration_ms: Option<u64>,
+}
