@@ -1,25 +1,245 @@
 //! The `[guard]` table.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use crate::Source;
+
+/// Keeps a pattern such as `(a{999}){999}` from slowing every tool call.
+const MAX_COMPILED_PATTERN_BYTES: usize = 256 * 1024;
+
+/// What a rule does about a call, from the loosest to the strictest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "GuardMode")]
+pub enum Mode {
+    Off,
+    /// The call goes ahead, and the history says that the rule matched.
+    Watch,
+    Ask,
+    #[default]
+    Deny,
+}
+
+/// A rule of one's own. It matches a call that meets all the conditions that it has.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(rename = "GuardRule")]
+pub struct Rule {
+    pub name: String,
+    #[serde(default)]
+    pub mode: Mode,
+    /// What Claude is told. Say what to do instead.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+    /// Names of tools, such as `WebFetch` or `mcp__github__*`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<Glob>,
+    /// A regular expression that some text in the tool's input matches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<Pattern>,
+    /// Commands by their first words and any options, such as `terraform apply` or `git commit --no-verify`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
+    /// Files that are changed or deleted, written as in `.gitignore`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<Glob>,
+    /// Whether reading those files counts too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reads: bool,
+    /// A regular expression for text that a change must not add.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub new_text: Option<Pattern>,
+    /// A regular expression that the whole name of a new file must match.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file_names: Option<Pattern>,
+}
+
+impl Rule {
+    pub fn is_about_files(&self) -> bool {
+        !self.paths.is_empty() || self.new_text.is_some() || self.file_names.is_some()
+    }
+
+    /// Says what is wrong with a rule that could never work.
+    pub fn validate(&self) -> Result<(), String> {
+        let name = &self.name;
+        if name.trim().is_empty() {
+            Err("a rule needs a name".to_owned())
+        } else if !self.is_about_files() && self.tools.is_empty() && self.commands.is_empty() && self.input.is_none() {
+            Err(format!("the rule `{name}` needs one of paths, commands, tools, input, new_text and file_names"))
+        } else if self.reads && self.paths.is_empty() {
+            Err(format!("the rule `{name}` has `reads` but no paths"))
+        } else {
+            validate_commands(&self.commands)
+        }
+    }
+}
+
+/// Lets through what a rule would stop, where all the conditions that it has are met.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(rename = "GuardExemption")]
+pub struct Exemption {
+    /// The rule's name.
+    pub rule: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tools: Vec<Glob>,
+    /// Whole commands, word for word. A last word of `*` stands for any further words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
+    /// Files, written as in `.gitignore`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<Glob>,
+    /// Why, for whoever reads the file.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub message: String,
+}
+
+impl Exemption {
+    pub fn validate(&self) -> Result<(), String> {
+        if self.tools.is_empty() && self.commands.is_empty() && self.paths.is_empty() {
+            return Err(format!("the exemption from `{}` needs paths, commands or tools", self.rule));
+        }
+        validate_commands(&self.commands)
+    }
+}
+
+fn validate_commands(commands: &[String]) -> Result<(), String> {
+    match commands.iter().find(|command| shlex::split(command).is_none_or(|words| words.is_empty())) {
+        Some(command) => Err(format!("the command `{command}` is empty or has an unclosed quote")),
+        None => Ok(()),
+    }
+}
+
+/// A name or path with wildcards.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(try_from = "String")]
+#[ts(rename = "GuardGlob")]
+pub struct Glob(String);
+
+impl Glob {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for Glob {
+    type Error = String;
+
+    fn try_from(glob: String) -> Result<Self, String> {
+        if glob.trim().is_empty() {
+            return Err("a path or tool name is empty".to_owned());
+        }
+        fast_glob::validate(&glob).map_err(|error| format!("`{glob}` is not a valid wildcard pattern: {error}"))?;
+        Ok(Self(glob))
+    }
+}
+
+/// A regular expression.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(try_from = "String", into = "String")]
+#[ts(rename = "GuardPattern")]
+pub struct Pattern(
+    #[schemars(with = "String")]
+    #[ts(type = "string")]
+    pub regex_lite::Regex,
+);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(pattern: String) -> Result<Self, String> {
+        let mut builder = regex_lite::RegexBuilder::new(&pattern);
+        let built = builder.multi_line(true).crlf(true).size_limit(MAX_COMPILED_PATTERN_BYTES).build();
+        built.map(Self).map_err(|error| format!("`{pattern}` is not a valid regular expression: {error}"))
+    }
+}
+
+impl From<Pattern> for String {
+    fn from(pattern: Pattern) -> Self {
+        pattern.0.as_str().to_owned()
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.as_str() == other.0.as_str()
+    }
+}
+
+impl Eq for Pattern {}
+
+/// Validated while the file is read, so that a mistake is reported with its line.
+#[derive(Debug)]
+struct Valid<T>(T);
+
+macro_rules! deserialize_valid {
+    ($($entry:ty),*) => {$(
+        impl<'de> Deserialize<'de> for Valid<$entry> {
+            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let entry = <$entry>::deserialize(deserializer)?;
+                entry.validate().map(|()| Self(entry)).map_err(serde::de::Error::custom)
+            }
+        }
+    )*};
+}
+deserialize_valid!(Rule, Exemption);
 
 /// The table as one file has it.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct GuardLayer {}
+pub struct GuardLayer {
+    /// Stop nothing, and only record what would have been stopped.
+    watch_only: Option<bool>,
+    /// By the rule's name.
+    modes: BTreeMap<String, Mode>,
+    #[schemars(with = "Vec<Rule>")]
+    rules: Vec<Valid<Rule>>,
+    #[schemars(with = "Vec<Exemption>")]
+    exemptions: Vec<Valid<Exemption>>,
+}
 
 impl GuardLayer {
     pub(crate) fn needs_trust(&self) -> bool {
-        false
+        self.watch_only == Some(true)
+            || !self.exemptions.is_empty()
+            || self.modes.values().any(|mode| *mode != Mode::Deny)
     }
 }
 
-/// The guard's settings in force.
+/// The guard's settings in force, each with where it was chosen.
 #[derive(Clone, Debug, Default)]
-pub struct Guard {}
+pub struct Guard {
+    /// Where "watch only" was switched on, if it is on.
+    pub watch_only: Option<Source>,
+    /// In the order in which they apply; [`Guard::mode_of`] gives the outcome.
+    pub modes: Vec<(String, Mode, Source)>,
+    pub rules: Vec<(Rule, Source)>,
+    pub exemptions: Vec<(Exemption, Source)>,
+}
 
 impl Guard {
-    pub(crate) fn apply(&mut self, _layer: GuardLayer, _source: Source) {}
+    pub(crate) fn apply(&mut self, layer: GuardLayer, source: Source) {
+        let may_loosen = source != Source::UntrustedTeam;
+        match layer.watch_only {
+            Some(true) if may_loosen => self.watch_only = Some(source),
+            Some(false) => self.watch_only = None,
+            _ => {}
+        }
+        self.modes.extend(layer.modes.into_iter().map(|(rule, mode)| (rule, mode, source)));
+        self.rules.extend(layer.rules.into_iter().map(|rule| (rule.0, source)));
+        if may_loosen {
+            self.exemptions.extend(layer.exemptions.into_iter().map(|exemption| (exemption.0, source)));
+        }
+    }
+
+    /// A rule's mode apart from "watch only", and where it was chosen unless it is the `default`.
+    pub fn mode_of(&self, rule: &str, default: Mode) -> (Mode, Option<Source>) {
+        self.modes.iter().filter(|(name, ..)| name == rule).fold((default, None), |chosen, &(_, mode, source)| {
+            if source == Source::UntrustedTeam && mode <= chosen.0 { chosen } else { (mode, Some(source)) }
+        })
+    }
 }
