@@ -1,18 +1,98 @@
 //! Finding and masking secrets.
+//!
+//! The bridge runs this on every call, so all of it is linear and nothing is built at start.
 
-use std::{borrow::Cow, path::Path};
+mod assignments;
+mod commands;
+mod files;
+mod names;
+mod private_keys;
+mod tokens;
+mod urls;
+mod value;
+mod values_file;
+
+use std::{borrow::Cow, ops::Range};
+
+pub use files::is_secret_file;
+pub use values_file::mask_values;
+
+/// What stands in for a secret.
+pub const MASK: &str = "[masked]";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    /// In words, such as "GitHub token".
+    pub kind: &'static str,
+    /// In bytes.
+    pub range: Range<usize>,
+}
+
+/// A stretch of text shaped like a secret.
+struct Candidate {
+    found: Found,
+    /// False for placeholders and for shapes that harmless text has too.
+    certain: bool,
+}
+
+/// The secrets that are certain enough to stop a commit, in order. Placeholders are left out.
+pub fn find(text: &str) -> impl Iterator<Item = Found> + use<> {
+    let mut found: Vec<_> = candidates(text).filter(|it| it.certain).map(|it| it.found).collect();
+    found.sort_by_key(|it| it.range.start);
+    found.dedup_by(|later, earlier| later.range.start < earlier.range.end);
+    found.into_iter()
+}
 
 /// Replaces every secret. The number of lines stays the same.
 pub fn mask(text: &str) -> Cow<'_, str> {
-    text.into()
+    let mut ranges: Vec<_> = candidates(text).map(|it| it.found.range).collect();
+    assignments::scan(text, &mut ranges);
+    commands::scan(text, &mut ranges);
+    urls::scan(text, &mut ranges);
+    if ranges.is_empty() {
+        return text.into();
+    }
+    ranges.sort_by_key(|range| range.start);
+    ranges.dedup_by(|later, earlier| {
+        let touches = later.start <= earlier.end;
+        if touches {
+            earlier.end = earlier.end.max(later.end);
+        }
+        touches
+    });
+
+    let mut masked = String::with_capacity(text.len());
+    let mut copied = 0;
+    for range in ranges {
+        masked.push_str(&text[copied..range.start]);
+        copied = range.end;
+        push_masked(&mut masked, &text[range]);
+    }
+    masked.push_str(&text[copied..]);
+    masked.into()
 }
 
-/// For a file of secrets: names stay and every value is replaced. The number of lines stays the same.
-pub fn mask_values(text: &str) -> String {
-    text.into()
+fn candidates(text: &str) -> impl Iterator<Item = Candidate> + use<> {
+    private_keys::scan(text).into_iter().chain(tokens::scan(text))
 }
 
-/// Whether the name says that the file holds secrets.
-pub fn is_secret_file(_path: &Path) -> bool {
-    false
+/// Keeps only the line ends and the space around each line.
+fn push_masked(out: &mut String, secret: &str) {
+    for line in secret.split_inclusive('\n') {
+        let content = line.trim_start();
+        out.push_str(&line[..line.len() - content.len()]);
+        if !content.is_empty() {
+            out.push_str(MASK);
+            out.push_str(&content[content.trim_end().len()..]);
+        }
+    }
+}
+
+/// How many of the bytes pass before the first that does not.
+fn count_while<'a>(bytes: impl IntoIterator<Item = &'a u8>, passes: impl Fn(u8) -> bool) -> usize {
+    bytes.into_iter().take_while(|&&byte| passes(byte)).count()
+}
+
+fn is_one_of(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|entry| entry.eq_ignore_ascii_case(word))
 }

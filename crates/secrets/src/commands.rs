@@ -1,0 +1,84 @@
+//! Secrets that follow a word rather than a sign: `--password x`, `curl -u a:b`, `Bearer x`.
+
+use std::ops::Range;
+
+use memchr::memmem;
+
+use crate::{
+    count_while,
+    names::{self, Sound, is_name_byte},
+    value::{Value, is_reference, looks_random, skip_blanks},
+};
+
+/// How far before an option its program is looked for.
+const REACH: usize = 400;
+
+/// Options that take a password only in some programs: elsewhere `-p` is a port.
+const PASSWORD_OPTIONS: &[(&str, &[&str])] = &[
+    ("-p", &["sshpass ", " login ", "mongosh ", "mongo ", "mongodump "]),
+    ("-a", &["redis-cli "]),
+    ("-P", &["sqlcmd ", "mosquitto_pub ", "mosquitto_sub "]),
+    ("--body", &["gh secret set "]),
+];
+const LEAD_INS: &[&str] =
+    &["Bearer ", "assword is ", "assword ", "PASSWORD ", "IDENTIFIED BY ", "_key ", "_authToken "];
+
+pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
+    let mut resume = 0;
+    for dash in memchr::memchr_iter(b'-', text.as_bytes()) {
+        if dash > resume
+            && text.as_bytes()[dash - 1].is_ascii_whitespace()
+            && let Some(range) = after_option(text, dash)
+        {
+            resume = range.end;
+            ranges.push(range);
+        }
+    }
+    for lead_in in LEAD_INS {
+        for at in memmem::find_iter(text.as_bytes(), lead_in) {
+            ranges.extend(after_lead_in(text, at, lead_in));
+        }
+    }
+}
+
+fn after_option(text: &str, dash: usize) -> Option<Range<usize>> {
+    let option = &text[dash..dash + count_while(&text.as_bytes()[dash..], is_name_byte)];
+    let runs = |programs: &[&str]| {
+        let before = &text[text.ceil_char_boundary(dash.saturating_sub(REACH))..dash];
+        let command = before.rsplit(['|', ';']).next().and_then(|it| it.rsplit("&&").next()).unwrap_or(before);
+        programs.iter().any(|program| command.contains(program))
+    };
+    if option.starts_with("-p") && runs(&["mysql", "mariadb"]) {
+        let attached = Value::at(text, dash + 2, b"");
+        return attached.is_literal().then(|| attached.range());
+    }
+
+    let end = dash + option.len();
+    if (option.starts_with("-u") || ["--user", "--proxy-user", "-su"].contains(&option)) && runs(&["curl"]) {
+        let at = if option.starts_with("-u") { dash + 2 } else { end + usize::from(text[end..].starts_with('=')) };
+        let login = Value::at(text, skip_blanks(text, at), b"");
+        let (user, password) = login.head().split_once(':')?;
+        return (!is_reference(password)).then(|| login.start() + user.len() + 1..login.range().end);
+    }
+
+    let value = Value::at(text, skip_blanks(text, end), b"");
+    if !text[end..].starts_with([' ', '\t']) || option.starts_with("--no-") {
+        return None;
+    }
+    let is_secret = match names::sound(option) {
+        Some(Sound::Secret) => true,
+        Some(_) => option == "--token" || looks_random(value.head()),
+        None => PASSWORD_OPTIONS.iter().any(|(name, programs)| *name == option && runs(programs)),
+    };
+    (is_secret && value.is_literal() && !value.head().starts_with(['-', '<', '>', '|', '\\'])).then(|| value.range())
+}
+
+/// These words are common in prose, so the value has to look the part.
+fn after_lead_in(text: &str, at: usize, lead_in: &str) -> Option<Range<usize>> {
+    let value = Value::at(text, at + lead_in.len(), b"");
+    let head = value.head();
+    let is_sql = value.is_quoted() && names::is_upper_case(lead_in);
+    let is_credential = head.len() >= 6 && head.contains(|it: char| it.is_ascii_digit()) && looks_random(head);
+    let is_named = lead_in != "_key " || text[..at].ends_with("secret_access");
+    (value.is_literal() && is_named && (is_sql || (is_credential && !head.contains(['(', ' '])))).then(|| value.range())
+}

@@ -1,0 +1,150 @@
+//! Files that hold secrets, told by their names.
+
+use std::path::Path;
+
+/// A word in a name that marks a file as made to be shared.
+const SHARED: &[&str] =
+    &["example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub"];
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "py", "rb", "rs", "go", "java", "kt", "swift", "c", "h",
+    "cpp", "cs", "md", "mdx", "rst", "html", "j2", "jinja", "erb",
+];
+const ENCRYPTED_EXTENSIONS: &[&str] = &["enc", "encrypted", "gpg", "age", "vault", "sops"];
+const BACKUP_EXTENSIONS: &[&str] = &[".bak", ".backup", ".old", ".orig", ".save", "~"];
+const KEY_STORES: &[&str] = &["p12", "pfx", "p8", "ppk", "jks", "keystore", "kdbx"];
+const SSH_KEYS: &[&str] = &["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
+const PUBLIC_WORDS: &[&str] = &[
+    "public",
+    "pubkey",
+    "publickey",
+    "cert",
+    "certs",
+    "certificate",
+    "certificates",
+    "crt",
+    "cacert",
+    "ca",
+    "chain",
+    "fullchain",
+    "bundle",
+    "csr",
+    "crl",
+    "dhparam",
+    "dhparams",
+    "root",
+    "roots",
+];
+/// Whole names, or the last few parts of a path.
+const CREDENTIALS: &[&str] = &[
+    ".netrc",
+    "_netrc",
+    ".pgpass",
+    "pgpass.conf",
+    ".my.cnf",
+    ".git-credentials",
+    ".pypirc",
+    ".htpasswd",
+    ".vault-token",
+    ".s3cfg",
+    ".boto",
+    ".dockercfg",
+    ".dev.vars",
+    ".terraformrc",
+    "credentials.tfrc.json",
+    "credentials.json",
+    ".credentials.json",
+    "application_default_credentials.json",
+    "kubeconfig",
+    "secrets.json",
+    "secrets.yaml",
+    "secrets.yml",
+    "secrets.toml",
+    ".aws/credentials",
+    ".kube/config",
+    ".docker/config.json",
+    "containers/auth.json",
+    ".cargo/credentials",
+    ".cargo/credentials.toml",
+    ".gem/credentials",
+    "composer/auth.json",
+    ".composer/auth.json",
+    ".config/git/credentials",
+    "gh/hosts.yml",
+    "github cli/hosts.yml",
+    "gcloud/credentials.db",
+    "gcloud/access_tokens.db",
+    ".azure/accesstokens.json",
+    ".azure/msal_token_cache.json",
+    ".azure/service_principal_entries.json",
+    "huggingface/token",
+    "rclone/rclone.conf",
+    "sops/age/keys.txt",
+    ".codex/auth.json",
+    ".gnupg/secring.gpg",
+];
+const CREDENTIAL_FOLDERS: &[&str] =
+    &["/.aws/sso/cache/", "/.aws/cli/cache/", "/gcloud/legacy_credentials/", "/.gnupg/private-keys-v1.d/"];
+
+/// Whether the name says that the file holds secrets. Case and the kind of slash do not matter.
+pub fn is_secret_file(path: &Path) -> bool {
+    let path = format!("/{}", path.to_string_lossy()).to_ascii_lowercase().replace('\\', "/");
+    let path = BACKUP_EXTENSIONS.iter().find_map(|it| path.strip_suffix(it)).unwrap_or(&path);
+    let (folder, name) = path.rsplit_once('/').unwrap_or_default();
+    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    if has_word(name, SHARED) || SOURCE_EXTENSIONS.contains(&extension) {
+        return false;
+    }
+    is_env_file(name, extension)
+        || is_private_key(folder, name, extension)
+        || is_service_account(name, extension)
+        // A project's `.npmrc` holds settings; the one that `npm login` writes is in the home folder.
+        || (name == ".npmrc" && is_home(folder))
+        || CREDENTIALS.iter().any(|it| path.strip_suffix(it).is_some_and(|rest| rest.ends_with('/')))
+        || CREDENTIAL_FOLDERS.iter().any(|it| path.contains(it))
+}
+
+fn has_word(name: &str, words: &[&str]) -> bool {
+    name.split(['.', '-', '_']).any(|word| words.contains(&word))
+}
+
+fn is_env_file(name: &str, extension: &str) -> bool {
+    let is_variant = name.strip_prefix(".env").is_some_and(|rest| rest.starts_with(['.', '-', '_']));
+    extension == "env" || ((is_variant || name.contains(".env.")) && !ENCRYPTED_EXTENSIONS.contains(&extension))
+}
+
+fn is_private_key(folder: &str, name: &str, extension: &str) -> bool {
+    match extension {
+        "pem" => !has_word(name, PUBLIC_WORDS) || (has_word(name, &["key", "private"]) && !name.contains("public")),
+        "key" => !has_word(name, &["public", "pubkey", "publickey", "gpg"]),
+        _ if KEY_STORES.contains(&extension) => !has_word(name, &["debug", "truststore"]),
+        _ if folder.ends_with("/.ssh") => {
+            !["", "rc"].contains(&name)
+                && !["config", "known_hosts", "authorized_keys", "allowed_signers"]
+                    .iter()
+                    .any(|it| name.starts_with(it))
+        }
+        "" => {
+            SSH_KEYS.iter().any(|it| name.starts_with(it)) || (name.starts_with("ssh_host_") && name.ends_with("_key"))
+        }
+        _ => false,
+    }
+}
+
+fn is_service_account(name: &str, extension: &str) -> bool {
+    const MARKS: &[&str] = &[
+        "service-account",
+        "service_account",
+        "serviceaccount",
+        "firebase-adminsdk",
+        "client_secret",
+        "-credentials.",
+    ];
+    extension == "json" && MARKS.iter().any(|mark| name.contains(mark))
+}
+
+fn is_home(folder: &str) -> bool {
+    let mut parts = folder.rsplit('/');
+    matches!((parts.next(), parts.next()), (Some("~" | "root" | "home"), _) | (_, Some("home" | "users")))
+        || std::env::home_dir()
+            .is_some_and(|home| home.to_string_lossy().eq_ignore_ascii_case(folder.get(1..).unwrap_or("")))
+}
