@@ -1,0 +1,1 @@
+//! When the person is told that a session is done or needs them.

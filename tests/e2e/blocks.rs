@@ -1,0 +1,1 @@
+//! Blocked calls, whoever blocked them.

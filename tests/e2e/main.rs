@@ -1,0 +1,19 @@
+//! End to end: the real programs, the real Claude Code client and a real desktop. Only the model's API is scripted.
+//!
+//! One binary, so that it is linked once. `cargo xtask test e2e [NAME]` builds the programs and runs it.
+
+#![cfg(unix)]
+
+#[cfg(target_os = "linux")]
+mod attention;
+mod blocks;
+mod checks;
+mod hooks;
+#[cfg(target_os = "linux")]
+mod main_job;
+#[cfg(target_os = "linux")]
+mod resilience;
+#[cfg(target_os = "linux")]
+mod smoke;
+#[cfg(target_os = "linux")]
+mod window;

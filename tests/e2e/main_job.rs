@@ -1,0 +1,1 @@
+//! The everyday uses: a notification, a blocked edit, and the switch.

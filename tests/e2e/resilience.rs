@@ -1,0 +1,1 @@
+//! Crashes, floods and missing parts of the desktop.

@@ -1,0 +1,59 @@
+//! The private session bus, and calls on it through `busctl`, which speaks JSON.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::{Folder, Process, Sandbox, wait};
+
+const DAEMON: [&str; 3] = ["org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus"];
+const PANEL_SETTINGS_SERVICE: &str = "/usr/share/dbus-1/services/org.xfce.Xfconf.service";
+
+pub struct Bus {
+    pub address: String,
+    _daemon: Process,
+}
+
+impl Bus {
+    /// The stock configuration would start dunst on demand. This one starts only what the panel needs.
+    #[track_caller]
+    pub fn start(sandbox: &Sandbox) -> Self {
+        let run = sandbox.folder(sandbox.shared.root.join("run"));
+        let address = format!("unix:path={}", run.join("bus").display());
+        run.write("services/org.xfce.Xfconf.service", run.read(PANEL_SETTINGS_SERVICE));
+        let config = run.write("bus.conf", include_str!("bus.conf"));
+        sandbox.set_env("DBUS_SESSION_BUS_ADDRESS", &address);
+        let mut daemon = sandbox.command("dbus-daemon");
+        daemon.args(["--nofork", "--address", &address, "--config-file"]).arg(config);
+        let daemon = sandbox.spawn(&mut daemon);
+        wait::until("the session bus", || has_owner(sandbox, DAEMON[0]), |&up| up);
+        Self { address, _daemon: daemon }
+    }
+}
+
+pub fn busctl(home: &Folder) -> Command {
+    let mut command = home.command("busctl");
+    command.args(["--user", "--json=short"]);
+    command
+}
+
+/// Calls a method on `[name, path, interface]`, and returns the list of its results.
+pub fn call(home: &Folder, target: [&str; 3], method_and_args: &[&str]) -> Result<Value, String> {
+    ask(home, "call", target, method_and_args)
+}
+
+pub fn property(home: &Folder, target: [&str; 3], name: &str) -> Result<Value, String> {
+    ask(home, "get-property", target, &[name])
+}
+
+pub fn has_owner(home: &Folder, name: &str) -> bool {
+    call(home, DAEMON, &["NameHasOwner", "s", name]).is_ok_and(|results| results[0] == true)
+}
+
+fn ask(home: &Folder, verb: &str, target: [&str; 3], rest: &[&str]) -> Result<Value, String> {
+    let ran = home.spawn(busctl(home).args(["--", verb]).args(target).args(rest)).wait();
+    if ran.code != Some(0) {
+        return Err(ran.stderr);
+    }
+    Ok(ran.json_lines().pop().map(|mut reply| reply["data"].take()).unwrap_or_default())
+}

@@ -1,0 +1,76 @@
+//! Where the programs under test and the Claude Code client are.
+
+use std::{
+    env,
+    fs::{self, File},
+    path::{Path, PathBuf},
+    process::Command,
+    sync::LazyLock,
+};
+
+use serde_json::Value;
+
+const CLIENT_PACKAGE: &str = "@anthropic-ai/claude-code";
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests live inside the checkout")
+}
+
+/// The folder of the programs under test. A relative path starts from the checkout.
+pub fn folder() -> PathBuf {
+    env::var_os("TENTERHOOK_TEST_PROGRAMS").map_or_else(build_folder, |named| checkout().join(named))
+}
+
+/// `tenterhook`, `tenterhook-bridge` or `tenterhook-tray`.
+#[track_caller]
+pub fn program(name: &str) -> PathBuf {
+    let path = folder().join(format!("{name}{}", env::consts::EXE_SUFFIX));
+    assert!(path.is_file(), "{} is not built; run `cargo xtask test` or `cargo build -p {name}`", path.display());
+    path
+}
+
+/// The real client, installed from npm on first use.
+pub fn client() -> PathBuf {
+    client_modules().join(CLIENT_PACKAGE).join("bin").join("claude.exe")
+}
+
+pub(crate) fn client_modules() -> &'static Path {
+    static MODULES: LazyLock<PathBuf> = LazyLock::new(|| install_client().join("node_modules"));
+    &MODULES
+}
+
+/// The folder of this build's profile, such as `target/debug`.
+fn build_folder() -> PathBuf {
+    let running = env::current_exe().expect("could not find the running program");
+    running.ancestors().skip(1).find(|folder| !folder.ends_with("deps")).expect("a program is in a folder").to_owned()
+}
+
+fn install_client() -> PathBuf {
+    let lock = File::create(build_folder().join("claude-code.lock")).expect("could not create a lock file");
+    lock.lock().expect("could not lock the client's installation");
+    let mut npm = Command::new(which::which("npm").expect("the tests need npm; install Node.js"));
+    let (folder, version) = match env::var("TENTERHOOK_TEST_CLIENT_VERSION") {
+        Ok(version) => {
+            let folder = build_folder().join(format!("claude-code-{version}"));
+            fs::create_dir_all(&folder).expect("could not create the client's folder");
+            npm.args(["install", "--prefix", ".", &format!("{CLIENT_PACKAGE}@{version}")]);
+            (folder, Value::from(version))
+        }
+        Err(_) => {
+            let folder = checkout().join("tests");
+            let pinned = manifest(&folder)["devDependencies"][CLIENT_PACKAGE].clone();
+            npm.args(["ci", "--include=dev"]);
+            (folder, pinned)
+        }
+    };
+    if manifest(&folder.join("node_modules").join(CLIENT_PACKAGE))["version"] != version {
+        let output = npm.args(["--no-audit", "--no-fund"]).current_dir(&folder).output().expect("could not run npm");
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "could not install Claude Code {version}:\n{complaint}");
+    }
+    folder
+}
+
+fn manifest(package: &Path) -> Value {
+    serde_json::from_slice(&fs::read(package.join("package.json")).unwrap_or_default()).unwrap_or_default()
+}
