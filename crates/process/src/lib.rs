@@ -1,5 +1,9 @@
 //! Running other programs within limits, and looking at running ones.
 
+mod detached;
+mod inspect;
 mod run;
 
+pub use detached::spawn_detached;
+pub use inspect::{Liveness, Process, ancestors, liveness, start_time, start_variable, tty};
 pub use run::{Ended, Finished, Limits, run};

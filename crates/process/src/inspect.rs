@@ -1,0 +1,143 @@
+//! Looking at running processes, with native calls and no child process.
+
+#[cfg_attr(target_os = "linux", path = "inspect/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "inspect/macos.rs")]
+#[cfg_attr(windows, path = "inspect/windows.rs")]
+mod system;
+
+use std::{io, path::PathBuf};
+
+/// Ids read at different moments can form a loop.
+const MOST_ANCESTORS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Liveness {
+    Alive,
+    Dead,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Process {
+    pub pid: u32,
+    /// The program's file name, without `.exe`. Linux and macOS cut it at 15 bytes.
+    pub name: String,
+}
+
+/// What each system's `status` returns. It fails with `NotFound` only when the process is surely gone, or a zombie.
+struct Status {
+    name: String,
+    parent: u32,
+    started: Option<u64>,
+    /// The device number of the controlling terminal.
+    #[cfg(unix)]
+    terminal: Option<u32>,
+}
+
+/// When the process started, in the system's own unit. With the id, it names one process for good.
+pub fn start_time(pid: u32) -> Option<u64> {
+    system::status(pid).ok()?.started
+}
+
+/// A zombie is dead, and so is a process whose id now belongs to one that started at another time.
+pub fn liveness(pid: u32, started: Option<u64>) -> Liveness {
+    match system::status(pid) {
+        Ok(status) => match (started, status.started) {
+            (Some(_), None) => Liveness::Unknown,
+            (Some(expected), Some(actual)) if expected != actual => Liveness::Dead,
+            _ => Liveness::Alive,
+        },
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Liveness::Dead,
+        Err(_) => Liveness::Unknown,
+    }
+}
+
+/// The parent first. The process itself is not included.
+pub fn ancestors(pid: u32) -> Vec<Process> {
+    let mut ancestors = Vec::new();
+    let Ok(mut child) = system::status(pid) else { return ancestors };
+    while child.parent != 0
+        && ancestors.len() < MOST_ANCESTORS
+        && let Ok(parent) = system::status(child.parent)
+        // Windows keeps the id of a parent that has ended, and gives it out again.
+        && parent.started.zip(child.started).is_none_or(|(parent, child)| parent <= child)
+    {
+        ancestors.push(Process { pid: child.parent, name: parent.name.clone() });
+        child = parent;
+    }
+    ancestors
+}
+
+/// One variable of the environment that the process started with. On Windows, of the one that it has now.
+pub fn start_variable(pid: u32, name: &str) -> Option<String> {
+    let environment = system::environment(pid)?;
+    let mut entries = environment.split(|&byte| byte == 0);
+    let value = entries.find_map(|entry| entry.strip_prefix(name.as_bytes())?.strip_prefix(b"="))?;
+    Some(String::from_utf8_lossy(value).into_owned())
+}
+
+/// The pseudo-terminal that controls the process. Windows has no such files.
+pub fn tty(pid: u32) -> Option<PathBuf> {
+    cfg_select! {
+        unix => system::terminal_path(system::status(pid).ok()?.terminal?),
+        _ => {
+            let _ = pid;
+            None
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{
+        io::{BufRead, BufReader},
+        process::{Child, Command, Stdio},
+        thread,
+        time::Duration,
+    };
+
+    use super::*;
+
+    /// A shell that has started, and ends when its input closes.
+    fn waiting_child() -> Child {
+        let (shell, arguments) =
+            if cfg!(windows) { ("cmd", ["/c", "echo up& set /p x="]) } else { ("sh", ["-c", "echo up; read x"]) };
+        let mut command = Command::new(shell);
+        command.args(arguments).env("OUTER_PID_TOO", "1").env("OUTER_PID", "4=2");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+        child
+    }
+
+    #[test]
+    fn a_reused_id_a_zombie_and_a_reaped_process_are_dead() {
+        let mut child = waiting_child();
+        let started = start_time(child.id()).unwrap();
+        assert_eq!(liveness(child.id(), Some(started)), Liveness::Alive);
+        assert_eq!(liveness(child.id(), None), Liveness::Alive);
+        assert_eq!(liveness(child.id(), Some(started - 1)), Liveness::Dead);
+
+        drop(child.stdin.take());
+        assert!((0..1000).any(|_| {
+            thread::sleep(Duration::from_millis(10));
+            liveness(child.id(), Some(started)) == Liveness::Dead
+        }));
+        child.wait().unwrap();
+        assert_eq!(liveness(child.id(), Some(started)), Liveness::Dead);
+    }
+
+    #[test]
+    fn knows_a_childs_parent_and_variables() {
+        let mut child = waiting_child();
+        let parent = &ancestors(child.id())[0];
+        assert_eq!(parent.pid, std::process::id());
+        assert!(parent.name.starts_with("process-"), "{parent:?}");
+        // macOS may hide the environment of the system's own programs.
+        if !cfg!(target_os = "macos") {
+            assert_eq!(start_variable(child.id(), "OUTER_PID").as_deref(), Some("4=2"));
+        }
+        assert_eq!(start_variable(child.id(), "OUTER"), None);
+        assert_eq!(start_variable(std::process::id(), "CARGO_PKG_NAME"), std::env::var("CARGO_PKG_NAME").ok());
+        child.wait().unwrap();
+    }
+}
