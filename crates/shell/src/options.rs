@@ -1,0 +1,84 @@
+//! A command's arguments, sorted the way most programs sort them. Lists of options are written as `"-r --recursive"`.
+
+#[derive(Debug, Default)]
+pub struct Options<'a> {
+    /// The name without its dashes, whether it had two, and the value.
+    given: Vec<(&'a str, bool, Option<&'a str>)>,
+    pub operands: Vec<&'a str>,
+    /// How many operands stood before `--`.
+    pub(crate) before_dashes: Option<usize>,
+}
+
+pub(crate) fn is_among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+fn is_listed(name: &str, is_long: bool, list: &str) -> bool {
+    let dashes = if is_long { "--" } else { "-" };
+    list.split_ascii_whitespace().any(|listed| listed.strip_prefix(dashes) == Some(name))
+}
+
+impl<'a> Options<'a> {
+    /// `valued` lists the options that take a value.
+    pub fn parse(args: &'a [String], valued: &str) -> Self {
+        let (mut options, mut rest) = (Self::default(), args);
+        loop {
+            rest = options.take_options(rest, valued);
+            match rest.split_first() {
+                Some((operand, after)) if options.before_dashes.is_none() => {
+                    options.operands.push(operand);
+                    rest = after;
+                }
+                _ => break,
+            }
+        }
+        options.operands.extend(rest.iter().map(String::as_str));
+        options
+    }
+
+    /// The options before the first operand, and everything from there on.
+    pub fn leading(args: &'a [String], valued: &str) -> (Self, &'a [String]) {
+        let mut options = Self::default();
+        let rest = options.take_options(args, valued);
+        (options, rest)
+    }
+
+    fn take_options(&mut self, args: &'a [String], valued: &str) -> &'a [String] {
+        let mut args = args.iter();
+        while let Some(arg) = args.as_slice().first().filter(|arg| arg.len() > 1 && arg.starts_with('-')) {
+            args.next();
+            let mut next = || args.next().map(String::as_str);
+            if arg == "--" {
+                self.before_dashes = Some(self.operands.len());
+                break;
+            } else if let Some(long) = arg.strip_prefix("--") {
+                self.given.push(match long.split_once('=') {
+                    Some((name, value)) => (name, true, Some(value)),
+                    None => (long, true, is_listed(long, true, valued).then(next).flatten()),
+                });
+                continue;
+            }
+            for (at, letter) in arg.char_indices().skip(1) {
+                let (name, attached) = arg[at..].split_at(letter.len_utf8());
+                if is_listed(name, false, valued) {
+                    self.given.push((name, false, if attached.is_empty() { next() } else { Some(attached) }));
+                    break;
+                }
+                self.given.push((name, false, None));
+            }
+        }
+        args.as_slice()
+    }
+
+    pub fn has(&self, names: &str) -> bool {
+        self.given.iter().any(|(name, is_long, _)| is_listed(name, *is_long, names))
+    }
+
+    pub fn values(&self, names: &str) -> impl Iterator<Item = &'a str> {
+        self.given.iter().filter(|(name, is_long, _)| is_listed(name, *is_long, names)).filter_map(|given| given.2)
+    }
+
+    pub fn value(&self, names: &str) -> Option<&'a str> {
+        self.values(names).last()
+    }
+}

@@ -1,0 +1,79 @@
+//! Programs that copy or move files, or write to disks.
+
+use std::path::Path;
+
+use super::overwrite_devices;
+use crate::{
+    Change, Effect, Exposure,
+    options::Options,
+    path,
+    walk::{Stream, Walker},
+};
+
+fn is_remote(operand: &str) -> bool {
+    operand.split_once(':').is_some_and(|(host, _)| host.len() > 1 && !host.contains(['/', '\\']))
+}
+
+pub fn copy(walker: &mut Walker, name: &str, args: &[String], _: &Stream) -> Stream {
+    let valued = match name {
+        "rsync" => "-e -f --rsh --exclude --include --filter --exclude-from --files-from",
+        "scp" => "-i -P -o -F -J",
+        _ => "-t -S -m -o -g --target-directory",
+    };
+    let options = Options::parse(args, valued);
+    let mut sources = options.operands.clone();
+    let folder = options.value("-t --target-directory");
+    let is_lone_link = name == "ln" && sources.len() == 1;
+    let Some(target) = folder.or(is_lone_link.then_some(".")).or_else(|| sources.pop()) else {
+        return Stream::default();
+    };
+    if name == "rsync" && options.has("-n --dry-run") {
+        return Stream::unknown();
+    }
+    if is_remote(target) {
+        sources.iter().for_each(|source| drop(walker.read(source, Exposure::Sent)));
+        return Stream::unknown();
+    }
+    let is_folder = folder.is_some() || sources.len() > 1 || target.ends_with(['/', '.', '\\']);
+    let is_folder = is_folder || Path::new(&walker.path(target)).is_dir();
+    let keeps_existing = options.has("-n --no-clobber --ignore-existing") || options.value("--update") == Some("none");
+    let keeps_existing = if name == "ln" { !options.has("-f --force") } else { keeps_existing };
+    let deletes = name == "rsync" && options.has("--delete --delete-before --delete-during --delete-after");
+    for source in sources {
+        let source_path = walker.path(source);
+        let copies_contents = source.ends_with("/.") || (name == "rsync" && source.ends_with('/'));
+        let file_name = path::file_name(&source_path);
+        let copy = if is_folder && !copies_contents { format!("{target}/{file_name}") } else { target.to_owned() };
+        let destination = walker.path(&copy);
+        let content =
+            if is_remote(source) { Stream::unknown() } else { walker.read(source, Exposure::CopiedTo(destination)) };
+        if deletes {
+            walker.delete(&format!("{copy}/*"), true);
+        }
+        walker.write(&copy, if keeps_existing { Change::CreateIfMissing } else { Change::Replace }, &content);
+        if name == "mv" {
+            walker.effect(Effect::Delete { path: source_path, recursive: false });
+        }
+    }
+    Stream::default()
+}
+
+pub fn dd(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    let operand = |key: &str| args.iter().find_map(|arg| arg.strip_prefix(key));
+    let input = operand("if=").map_or_else(|| stdin.clone(), |file| walker.read(file, Exposure::Printed));
+    let Some(output) = operand("of=") else { return input };
+    walker.write(output, Change::Replace, &input);
+    Stream::default()
+}
+
+pub fn disk_tool(walker: &mut Walker, name: &str, args: &[String], _: &Stream) -> Stream {
+    let options = Options::parse(args, "");
+    let verb = options.operands.first().map(|verb| verb.to_lowercase()).unwrap_or_default();
+    let erases = ["erase", "zerodisk", "randomdisk", "partitiondisk", "reformat", "luksformat"];
+    if name == "wipefs" && options.has("-a -o --all --offset") && !options.has("-n --no-act") {
+        overwrite_devices(walker, &options.operands);
+    } else if name != "wipefs" && erases.iter().any(|erase| verb.contains(erase)) {
+        walker.effect(Effect::EraseDisk);
+    }
+    Stream::unknown()
+}

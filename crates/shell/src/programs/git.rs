@@ -1,0 +1,151 @@
+//! Git: what it throws away, publishes and prints.
+
+use std::path::Path;
+
+use super::{lines, text};
+use crate::{
+    Effect, Exposure, Git,
+    options::Options,
+    path,
+    walk::{Stream, Walker},
+};
+
+/// The pathspec for the whole work tree.
+const EVERYTHING: &str = ":/";
+
+pub fn git(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    let (global, rest) = Options::leading(args, "-C -c --git-dir --work-tree --namespace");
+    let Some((subcommand, args)) = rest.split_first() else { return Stream::unknown() };
+    walker.subshell(|walker| {
+        global.values("-C --work-tree").for_each(|folder| walker.change_folder(folder));
+        let options = Options::parse(args, valued(subcommand));
+        if options.has("-h --help") && subcommand != "grep" {
+            return Stream::unknown();
+        }
+        for action in actions(walker, subcommand, &options) {
+            walker.effect(Effect::Git { folder: walker.scope.cwd.clone(), action });
+        }
+        match (subcommand.as_str(), options.operands.as_slice()) {
+            ("rev-parse", _) if options.has("--show-toplevel") => return lines([top_level(walker)]),
+            ("rev-parse", _) if options.has("--git-dir --git-common-dir") => {
+                return lines([top_level(walker) + "/.git"]);
+            }
+            ("ls-files", []) if args.iter().all(|arg| arg == "-z") => return lines(["**/*"]),
+            ("grep", _) => drop(text::grep(walker, "grep", args, stdin)),
+            ("submodule", ["foreach", ..]) => {
+                let command = Options::leading(args.get(1..).unwrap_or_default(), "").1;
+                super::interpreters::child_shell(walker, &command.join(" "), &[], stdin);
+            }
+            ("rm", files) if !options.has("--cached -n --dry-run") => {
+                files.iter().for_each(|file| walker.delete(file, false))
+            }
+            ("show" | "diff" | "blame" | "cat-file" | "log", operands) if prints_contents(subcommand, &options) => {
+                let files = operands.iter().map(|operand| operand.split_once(':').map_or(*operand, |(_, file)| file));
+                let files = files.filter(|file| !file.starts_with(['!', '^', '(']));
+                return walker.each(files, |walker, file| walker.read(file, Exposure::Searched)).transformed();
+            }
+            _ => {}
+        }
+        Stream::unknown()
+    })
+}
+
+fn valued(subcommand: &str) -> &'static str {
+    match subcommand {
+        "commit" => "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --template",
+        "push" => "-o --push-option --repo --receive-pack",
+        "checkout" | "switch" => "-b -B -c -C --orphan",
+        "restore" => "-s --source",
+        "clean" => "-e --exclude",
+        "stash" => "-m --message",
+        "log" | "show" | "diff" | "blame" => "-S -G -L -n --grep --author --since --format",
+        _ => "",
+    }
+}
+
+fn prints_contents(subcommand: &str, options: &Options) -> bool {
+    let summarises = options.has("-s --stat --name-only --name-status --numstat --shortstat --quiet --no-patch");
+    !summarises && (subcommand != "log" || options.has("-p -u --patch"))
+}
+
+fn top_level(walker: &Walker) -> String {
+    let cwd = Path::new(&walker.scope.cwd);
+    path::from_native(cwd.ancestors().take(64).find(|folder| folder.join(".git").exists()).unwrap_or(cwd))
+}
+
+fn owned(words: &[&str]) -> Vec<String> {
+    words.iter().map(|word| (*word).to_owned()).collect()
+}
+
+fn actions(walker: &mut Walker, subcommand: &str, options: &Options) -> Vec<Git> {
+    let operands = options.operands.as_slice();
+    let or_everything = |pathspecs: &[&str]| owned(if pathspecs.is_empty() { &[EVERYTHING] } else { pathspecs });
+    let is_forced = options.has("-f --force");
+    let mut discard = |pathspecs: &[&str]| {
+        let paths = pathspecs.iter().map(|spec| walker.path(if spec.starts_with(':') { "." } else { spec }));
+        Git::Discard { paths: paths.collect() }
+    };
+    if options.has("--dry-run") || (options.has("-n") && subcommand != "commit") {
+        return Vec::new();
+    }
+    match subcommand {
+        "add" | "stage" if !operands.is_empty() || options.has("-A -u --all --update") => {
+            vec![Git::Stage {
+                pathspecs: or_everything(operands),
+                untracked: !options.has("-u --update"),
+                ignored: is_forced,
+            }]
+        }
+        "commit" => {
+            let restages = options.has("-a --all") || !operands.is_empty();
+            let stage = Git::Stage { pathspecs: or_everything(operands), untracked: false, ignored: false };
+            let commit = Git::Commit { only: if options.has("-i --include") { Vec::new() } else { owned(operands) } };
+            restages.then_some(stage).into_iter().chain([commit]).collect()
+        }
+        "push" => push(options),
+        "reset" if options.has("--hard") => vec![discard(&["."])],
+        "reset" if !options.has("--soft") => {
+            vec![Git::Unstage { pathspecs: or_everything(operands.strip_prefix(&["HEAD"]).unwrap_or(operands)) }]
+        }
+        "rm" if is_forced && options.has("-r") && !options.has("--cached") && operands == ["."] => {
+            vec![discard(operands)]
+        }
+        "rm" => vec![Git::Unstage { pathspecs: owned(operands) }],
+        "clean" if is_forced && !options.has("-i --interactive") => vec![Git::Clean],
+        "stash" if matches!(operands, ["drop" | "clear", ..]) => vec![Git::DropStash],
+        "restore" if options.has("-S --staged") && !options.has("-W --worktree") => {
+            vec![Git::Unstage { pathspecs: owned(operands) }]
+        }
+        "restore" | "checkout" if options.has("-p --patch") => Vec::new(),
+        "restore" => vec![discard(operands)],
+        "checkout" => match (options.before_dashes, operands) {
+            (Some(revisions), _) => vec![discard(&operands[revisions..])],
+            (None, [] | [_]) if is_forced => vec![discard(&["."])],
+            _ if options.has("-b -B --orphan") => Vec::new(),
+            // A lone word is a branch, even if a folder has the same name, unless no branch could be called that.
+            (None, [lone]) if !lone.starts_with(['.', ':', '*', '/']) && !lone.ends_with('/') => Vec::new(),
+            (None, [_]) => vec![discard(operands)],
+            (None, _) => vec![discard(operands.get(1..).unwrap_or_default())],
+        },
+        "switch" if is_forced || options.has("--discard-changes") => vec![discard(&["."])],
+        "checkout-index" if is_forced && options.has("-a --all") => vec![discard(&["."])],
+        "read-tree" if options.has("--reset") && options.has("-u") => vec![discard(&["."])],
+        _ => Vec::new(),
+    }
+}
+
+fn push(options: &Options) -> Vec<Git> {
+    let refspecs = options.operands.get(1..).unwrap_or_default();
+    let is_forced = options.has("-f --force --mirror") || refspecs.iter().any(|refspec| refspec.starts_with('+'));
+    let sources = refspecs.iter().filter_map(|refspec| refspec.trim_start_matches('+').split(':').next());
+    let sources = sources.filter(|source| !source.is_empty() && !source.starts_with('-') && *source != "tag");
+    let mut revisions: Vec<_> = sources.map(|source| if crate::is_known(source) { source } else { "HEAD" }).collect();
+    revisions.extend(options.has("--all --branches --mirror").then_some("--branches"));
+    revisions.extend(options.has("--tags --mirror").then_some("--tags"));
+    if revisions.is_empty() && refspecs.is_empty() {
+        revisions.push("HEAD");
+    }
+    let push =
+        (!revisions.is_empty() && !options.has("-d --delete")).then(|| Git::Push { revisions: owned(&revisions) });
+    is_forced.then_some(Git::ForcePush).into_iter().chain(push).collect()
+}

@@ -1,0 +1,93 @@
+//! Programs that run text as code.
+
+use super::{inline_code, read_all};
+use crate::{
+    Change, DOWNLOAD, Effect, Exposure,
+    options::Options,
+    syntax::Dialect,
+    walk::{Stream, Walker},
+};
+
+pub fn child_shell(walker: &mut Walker, script: &str, arguments: &[String], stdin: &Stream) -> Stream {
+    walker.subshell(|walker| {
+        walker.set_arguments(arguments);
+        walker.script(script, Dialect::Bash, stdin)
+    })
+}
+
+fn is_stdin(file: &str) -> bool {
+    matches!(file, "-" | "/dev/stdin")
+}
+
+pub fn shell(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
+    if name == "su" {
+        let script = Options::parse(args, "-c -s --command").value("-c --command");
+        return child_shell(walker, script.unwrap_or(&stdin.text), &[], &Stream::unknown());
+    }
+    let (options, rest) = Options::leading(args, "-o -O --rcfile");
+    match rest {
+        _ if options.has("-n --version") => Stream::unknown(),
+        [script, arguments @ ..] if options.has("-c") => {
+            child_shell(walker, script, arguments.get(1..).unwrap_or_default(), stdin)
+        }
+        [file, arguments @ ..] if !options.has("-s") && !is_stdin(file) => match walker.contents(file) {
+            Some(script) => child_shell(walker, &script.text, arguments, stdin),
+            None => Stream::unknown(),
+        },
+        _ if stdin.text.trim_matches(crate::UNKNOWN).is_empty() => Stream::unknown(),
+        arguments => child_shell(walker, &stdin.text, arguments, &Stream::unknown()),
+    }
+}
+
+pub fn eval(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
+    let words = Options::leading(args, "-n --interval").1;
+    match (name, words) {
+        ("trap", [script, ..]) => child_shell(walker, script, &[], stdin),
+        _ => walker.script(&words.join(" "), Dialect::Bash, stdin),
+    }
+}
+
+pub fn source(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    let Some(file) = args.first() else { return Stream::default() };
+    let script = if is_stdin(file) { stdin.clone() } else { walker.read(file, Exposure::Loaded) };
+    walker.loaded.extend(script.source);
+    if script.text.trim_matches(crate::UNKNOWN).is_empty() {
+        return Stream::default();
+    }
+    walker.script(&script.text, Dialect::Bash, &Stream::unknown())
+}
+
+pub fn language(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
+    let (inline, valued) = match name {
+        "perl" | "ruby" => ("-e -E", "-e -E -I -M -r"),
+        "php" => ("-r", "-r -d"),
+        _ if name.starts_with("py") => ("-c", "-c -m -W -X"),
+        _ => ("-e -p --eval --print", "-e -p -r --eval --print --require --import"),
+    };
+    let (options, rest) = Options::leading(args, valued);
+    let files: Vec<_> = rest.iter().map(String::as_str).collect();
+    if options.has("-m") {
+        let formats = options.value("-m") == Some("json.tool");
+        return if formats {
+            read_all(walker, &files, Exposure::Printed, stdin).transformed()
+        } else {
+            Stream::unknown()
+        };
+    }
+    let code = match (options.value(inline), files.first()) {
+        (Some(code), _) => Stream::of(code),
+        (None, Some(file)) if !is_stdin(file) => walker.contents(file).unwrap_or_default(),
+        (None, _) => stdin.clone(),
+    };
+    if code.text.trim_start().starts_with(DOWNLOAD) {
+        walker.effect(Effect::RunDownload);
+    }
+    inline_code::scan(walker, &code.text);
+    if matches!(name, "perl" | "ruby") && options.has("-i") {
+        let added = super::text::replacements(&code.text);
+        files.iter().for_each(|file| walker.write(file, Change::Edit, &added));
+    } else if matches!(name, "perl" | "ruby") && options.has("-n -p") {
+        return read_all(walker, &files, Exposure::Printed, stdin).transformed();
+    }
+    Stream::unknown()
+}

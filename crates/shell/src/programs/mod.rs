@@ -1,0 +1,125 @@
+//! The effects of one command.
+
+mod archives;
+mod builtins;
+mod copy;
+mod find;
+mod git;
+mod inline_code;
+mod interpreters;
+mod network;
+mod table;
+mod text;
+
+use table::{Lines, Program};
+
+use crate::{
+    Change, DOWNLOAD, Effect, Exposure, UNKNOWN,
+    options::{Options, is_among},
+    walk::{Stream, Walker},
+};
+
+pub fn name_of(program: &str) -> String {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_ascii_lowercase();
+    name.strip_suffix(".exe").or(name.strip_suffix(".cmd")).map(str::to_owned).unwrap_or(name)
+}
+
+pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
+    let (name, args) = (name_of(&argv[0]), &argv[1..]);
+    if argv[0].starts_with(DOWNLOAD) {
+        walker.effect(Effect::RunDownload);
+    }
+    if let Some(script) = argv[0].contains('/').then(|| walker.contents(&argv[0])).flatten() {
+        // A downloaded program with no extension is as likely a tool as an installer.
+        let is_script = name.ends_with(".sh") || script.text.lines().next().is_some_and(|line| line.ends_with("sh"));
+        return if is_script {
+            interpreters::child_shell(walker, &script.text, args, stdin)
+        } else {
+            Stream::unknown()
+        };
+    }
+    let program = table::program(&name).filter(|_| args.first().is_none_or(|first| first != "--help"));
+    match program {
+        None => {}
+        Some(Program::Own(run)) => return run(walker, &name, args, stdin),
+        Some(Program::Prints(valued, lines)) => {
+            let input = read_all(walker, &Options::parse(args, valued).operands, Exposure::Printed, stdin);
+            return keep(input, lines);
+        }
+        Some(Program::Filters(valued)) => {
+            let operands = Options::parse(args, valued).operands;
+            return read_all(walker, operands.get(1..).unwrap_or_default(), Exposure::Printed, stdin).transformed();
+        }
+        Some(Program::Measures) => {
+            drop(read_all(walker, &Options::parse(args, "").operands, Exposure::Measured, stdin))
+        }
+        Some(Program::Edits(valued)) => {
+            Options::parse(args, valued)
+                .operands
+                .iter()
+                .for_each(|file| walker.write(file, Change::Edit, &Stream::unknown()));
+        }
+        Some(Program::Deletes(recursive)) => {
+            let options = Options::parse(args, "");
+            let is_recursive = recursive.is_empty() || options.has(recursive);
+            options.operands.iter().for_each(|path| walker.delete(path, is_recursive));
+            return Stream::default();
+        }
+        Some(Program::Formats(harmless)) => {
+            let options = Options::parse(args, "");
+            if !options.has(harmless) && !options.operands.contains(&"print") {
+                overwrite_devices(walker, &options.operands);
+            }
+        }
+        Some(Program::Wraps(valued, skipped)) => {
+            let (options, rest) = Options::leading(args, valued);
+            return match rest.get(skipped..).unwrap_or_default() {
+                [] if name == "sudo" && options.has("-s -i") => interpreters::shell(walker, "sh", &[], stdin),
+                [flag, script] if flag == "-c" => interpreters::child_shell(walker, script, &[], stdin),
+                command => walker.wrapped(without_assignments(command), stdin),
+            };
+        }
+        Some(Program::WrapsAfter(subcommands, valued)) => {
+            if args.first().is_some_and(|first| is_among(first, subcommands)) {
+                return walker.wrapped(Options::leading(&args[1..], valued).1, stdin);
+            }
+        }
+    }
+    Stream::unknown()
+}
+
+fn without_assignments(words: &[String]) -> &[String] {
+    &words[words.iter().take_while(|word| word.contains('=')).count()..]
+}
+
+fn overwrite_devices(walker: &mut Walker, operands: &[&str]) {
+    for device in operands.iter().filter(|operand| operand.starts_with("/dev/")) {
+        walker.write(device, Change::Edit, &Stream::unknown());
+    }
+}
+
+/// The files one after the other, or with none, the input.
+fn read_all(walker: &mut Walker, files: &[&str], exposure: Exposure, stdin: &Stream) -> Stream {
+    walker.each(if files.is_empty() { &["-"] } else { files }, |walker, file| {
+        if *file != "-" {
+            return walker.read(file, exposure.clone());
+        }
+        if matches!(exposure, Exposure::Measured | Exposure::Names) {
+            walker.consume_input(&exposure);
+        }
+        stdin.clone()
+    })
+}
+
+fn keep(stream: Stream, lines: Lines) -> Stream {
+    match lines {
+        Lines::All => stream,
+        // Some of everything in a folder is no longer everything.
+        Lines::Some => Stream { text: stream.text.replace("*\n", &format!("*{UNKNOWN}\n")), ..stream },
+        Lines::Changed => stream.transformed(),
+    }
+}
+
+fn lines<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Stream {
+    Stream::of(items.into_iter().map(|item| format!("{}\n", item.as_ref())).collect::<String>())
+}

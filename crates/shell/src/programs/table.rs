@@ -1,0 +1,124 @@
+//! What each program does with its arguments. One that is not listed is taken to touch nothing.
+
+use super::{archives, builtins, copy, find, git, interpreters, network, text};
+use crate::walk::{Stream, Walker};
+
+/// Lists of options name those that take a value, unless they say otherwise.
+pub enum Program {
+    /// Prints what is in its operands, or else its input.
+    Prints(&'static str, Lines),
+    /// The same, but its first operand is a script or filter.
+    Filters(&'static str),
+    /// Prints only a count or checksum of its operands, or else of its input.
+    Measures,
+    /// Changes its operands in place.
+    Edits(&'static str),
+    /// Deletes its operands, and with one of the listed options, or always if there are none, all that is in them.
+    Deletes(&'static str),
+    /// Overwrites the devices or images that it is given, except with one of the listed options.
+    Formats(&'static str),
+    /// Runs the rest as a command, after skipping its options and so many operands.
+    Wraps(&'static str, usize),
+    /// The same, with one of the subcommands listed first.
+    WrapsAfter(&'static str, &'static str),
+    Own(fn(&mut Walker, &str, &[String], &Stream) -> Stream),
+}
+
+/// Which lines of the input come out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lines {
+    All,
+    Some,
+    Changed,
+}
+
+pub fn program(name: &str) -> Option<Program> {
+    use Program::*;
+    Some(match name {
+        "cat" | "tac" | "less" | "more" | "most" | "uniq" | "pv" => Prints("", Lines::All),
+        "sort" => Prints("-k -t -o -S -T", Lines::All),
+        "bat" | "batcat" => Prints("-l -r -H --language --style --line-range", Lines::All),
+        "head" | "tail" | "shuf" => Prints("-n -c --lines --bytes", Lines::Some),
+        "nl" | "rev" | "od" | "xxd" | "hexdump" | "hd" | "strings" | "base64" | "base32" | "fold" | "fmt" | "pr"
+        | "column" | "paste" | "join" | "comm" | "expand" | "iconv" | "zcat" | "gunzip" | "bzcat" | "xzcat"
+        | "view" | "envsubst" | "sdiff" | "colordiff" | "delta" | "difft" | "pygmentize" | "look" | "split" => {
+            Prints("", Lines::Changed)
+        }
+        "jq" | "gojq" | "jaq" => Filters("--indent --arg --argjson"),
+        "wc" | "md5" | "md5sum" | "shasum" | "sha1sum" | "sha256sum" | "sha512sum" | "b2sum" | "cksum" | "cmp" => {
+            Measures
+        }
+        "truncate" => Edits("-s -r --size --reference"),
+        "vi" | "vim" | "nvim" | "nano" | "emacs" | "ed" | "ex" => Edits("-c -u --cmd"),
+        "dos2unix" | "unix2dos" | "shred" => Edits("-n -s"),
+        "patch" => Edits("-p -i -d -o"),
+        "rm" => Deletes("-r -R --recursive"),
+        "unlink" => Deletes("-r"),
+        "rimraf" | "del-cli" | "trash" | "trash-put" | "srm" => Deletes(""),
+        "mke2fs" | "mkswap" | "mkdosfs" | "mkntfs" | "blkdiscard" | "newfs" => Formats("-n"),
+        "fdisk" | "sfdisk" | "gdisk" | "sgdisk" | "cfdisk" | "parted" => Formats("-l -p -d --list --print --dump"),
+        _ if name.starts_with("mkfs") || name.starts_with("newfs_") => Formats(""),
+
+        "sudo" | "doas" => Wraps("-u -g -h -p -C -D -R -T -U --user --group", 0),
+        "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic" | "noglob" | "busybox" | "shx" | "wsl" | "winpty" => {
+            Wraps("", 0)
+        }
+        "exec" => Wraps("-a", 0),
+        "time" => Wraps("-f -o --format --output", 0),
+        "nice" | "ionice" => Wraps("-n -c --adjustment", 0),
+        "stdbuf" => Wraps("-i -o -e", 0),
+        "caffeinate" => Wraps("-t -w", 0),
+        "strace" | "ltrace" => Wraps("-e -o -p -s", 0),
+        "xvfb-run" => Wraps("-s -n -f -e", 0),
+        "timeout" => Wraps("-k -s --kill-after --signal", 1),
+        "taskset" | "chrt" | "flock" => Wraps("-w", 1),
+        "npx" | "bunx" | "pnpx" | "uvx" => Wraps("-p --package --from --with --python", 0),
+        "dotenv" => Wraps("-e -f -v -c", 0),
+        "uv" | "poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pipx" | "conda" | "dotenvx" => {
+            WrapsAfter("run", "-n -p -f --with --python --project --package --extra --group --env-file --name")
+        }
+        "npm" | "pnpm" | "yarn" | "bundle" => WrapsAfter("exec dlx", "-p --package"),
+
+        "cd" | "pushd" | "popd" => Own(builtins::change_folder),
+        "export" | "local" | "declare" | "readonly" | "typeset" | "read" | "unset" | "set" => Own(builtins::variables),
+        "env" | "cross-env" | "printenv" => Own(builtins::env),
+        "command" => Own(builtins::command),
+        "test" | "[" => Own(builtins::test),
+        "echo" | "printf" => Own(builtins::print),
+        "pwd" | "mktemp" | "dirname" | "basename" | "realpath" | "readlink" | "whoami" => Own(builtins::print_path),
+        "true" | "false" | ":" | "mkdir" | "sleep" => Own(|_, _, _, _| Stream::default()),
+        "chmod" => Own(builtins::chmod),
+        "touch" => Own(builtins::touch),
+
+        "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" | "su" => Own(interpreters::shell),
+        "eval" | "trap" | "watch" => Own(interpreters::eval),
+        "source" | "." => Own(interpreters::source),
+        "pwsh" | "powershell" | "cmd" => Own(crate::powershell::start),
+        "node" | "bun" | "deno" | "tsx" | "ruby" | "perl" | "php" | "py" => Own(interpreters::language),
+        _ if name.starts_with("python") => Own(interpreters::language),
+
+        "grep" | "egrep" | "fgrep" | "zgrep" | "rg" | "ag" | "ack" => Own(text::grep),
+        "sed" => Own(text::sed),
+        "awk" | "mawk" | "nawk" | "yq" | "sd" => Own(text::awk),
+        "cut" => Own(text::cut),
+        "diff" => Own(text::diff),
+        "tr" => Own(|_, _, _, stdin| stdin.clone()),
+        "tee" | "sponge" => Own(text::tee),
+        "cp" | "mv" | "ln" | "install" | "rsync" | "scp" | "ditto" => Own(copy::copy),
+        "dd" => Own(copy::dd),
+        "wipefs" | "diskutil" | "cryptsetup" => Own(copy::disk_tool),
+        "tar" | "zip" | "7z" | "gzip" => Own(archives::pack),
+        "openssl" => Own(archives::openssl),
+        "find" => Own(find::find),
+        "fd" | "fdfind" => Own(find::fd),
+        "ls" => Own(find::ls),
+        "xargs" | "parallel" => Own(find::xargs),
+        "curl" | "wget" | "http" | "https" | "xh" | "fetch" => Own(network::download),
+        "git" => Own(git::git),
+        // Homebrew's names for the GNU tools.
+        "gsed" | "gawk" | "ggrep" | "gfind" | "gxargs" | "grm" | "gcp" | "gmv" | "gdd" | "gtar" | "gtimeout" => {
+            return program(&name[1..]);
+        }
+        _ => return None,
+    })
+}

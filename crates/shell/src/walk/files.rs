@@ -1,0 +1,80 @@
+//! What programs do to files. Paths are taken as they were typed.
+
+use super::{Stream, Walker};
+use crate::{Change, Effect, Exposure, UNKNOWN, path, syntax::Dialect};
+
+/// Where the output of `<(…)` is kept.
+pub const DESCRIPTORS: &str = "/dev/fd/";
+
+impl Walker {
+    pub fn path(&mut self, typed: &str) -> String {
+        if !self.spend(self.scope.cwd.len() + typed.len()) {
+            return UNKNOWN.into();
+        }
+        if self.dialect == Dialect::Bash {
+            return path::join(&self.scope.cwd, typed);
+        }
+        // PowerShell takes either slash on every system, and a tilde even in quotes.
+        let typed = typed.replace('\\', "/");
+        match typed.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+            Some(rest) => format!("{}{rest}", self.home),
+            None => path::join(&self.scope.cwd, &typed),
+        }
+    }
+
+    pub fn normal_path(&mut self, typed: &str) -> String {
+        path::normalize(&self.path(typed))
+    }
+
+    pub fn change_folder(&mut self, typed: &str) {
+        let folder = self.normal_path(typed);
+        let previous = std::mem::replace(&mut self.scope.cwd, folder);
+        self.set("OLDPWD", &previous);
+    }
+
+    /// What the line itself has put in a file.
+    pub fn contents(&mut self, typed: &str) -> Option<Stream> {
+        let path = self.normal_path(typed);
+        let size = self.written.get(&path)?.text.len();
+        self.spend(size).then(|| self.written[&path].clone())
+    }
+
+    pub fn read(&mut self, typed: &str, exposure: Exposure) -> Stream {
+        let path = self.path(typed);
+        if !typed.is_empty() && !path.starts_with(DESCRIPTORS) {
+            self.effect(Effect::Read { path: path.clone(), exposure });
+        }
+        self.contents(typed).unwrap_or_else(|| Stream { source: Some(path), ..Stream::unknown() })
+    }
+
+    pub fn write(&mut self, typed: &str, change: Change, content: &Stream) {
+        let path = self.path(typed);
+        let is_sink = matches!(typed, "" | "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty");
+        if is_sink || path.starts_with(DESCRIPTORS) || !self.spend(content.text.len()) {
+            return;
+        }
+        let normal = path::normalize(&path);
+        // `[ -f .env ] || cp .env.example .env`
+        let is_guarded = change == Change::Replace && self.tested.contains(&normal);
+        let remembered = self.written.entry(normal).or_default();
+        match change {
+            Change::Append => remembered.append(content.clone()),
+            Change::Edit => *remembered = remembered.transformed(),
+            Change::Replace | Change::CreateIfMissing => *remembered = content.clone(),
+        }
+        self.effect(Effect::Write {
+            path,
+            change: if is_guarded { Change::CreateIfMissing } else { change },
+            text: Some(content.text.clone()).filter(|text| text.is_empty() || !text.trim_matches(UNKNOWN).is_empty()),
+            source: content.source.clone(),
+        });
+    }
+
+    pub fn delete(&mut self, typed: &str, recursive: bool) {
+        if !typed.is_empty() {
+            let path = self.path(typed);
+            // What `find` lists reaches as deep as `rm -r` does.
+            self.effect(Effect::Delete { recursive: recursive || typed.contains("**"), path });
+        }
+    }
+}
