@@ -1,6 +1,6 @@
 //! End to end: the real programs, the real Claude Code client and a real desktop. Only the model's API is scripted.
 //!
-//! One binary, so that it is linked once. `cargo xtask test e2e [NAME]` builds the programs and runs it.
+//! One binary, so that it is linked once. `cargo xtask test NAME` builds the programs and runs some of it.
 
 #![cfg(unix)]
 

@@ -1,0 +1,33 @@
+//! Benchmarks, printed as Markdown. Run them with `cargo xtask bench [NAME]`.
+//!
+//! To add a group, add a file with a `run` function and name it in `GROUPS`.
+
+mod config;
+mod events;
+mod large;
+mod memory;
+mod race;
+mod rippy;
+mod scene;
+
+use anyhow::{Result, ensure};
+
+const GROUPS: &[(&str, fn())] = &[
+    ("events", events::run),
+    ("rippy", rippy::run),
+    ("config", config::run),
+    ("large", large::run),
+    ("memory", memory::run),
+];
+
+fn main() -> Result<()> {
+    ensure!(cfg!(unix), "the benchmarks need Linux or macOS");
+    let filters: Vec<String> = std::env::args().skip(1).collect();
+    let is_chosen = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
+    let names: Vec<_> = GROUPS.iter().map(|(name, _)| *name).collect();
+    ensure!(names.iter().any(|name| is_chosen(name)), "no such group; choose from {}", names.join(", "));
+
+    println!("Medians for whole processes, run in turn. Compare ratios: times change with the machine's load.");
+    GROUPS.iter().filter(|(name, _)| is_chosen(name)).for_each(|(_, run)| run());
+    Ok(())
+}
