@@ -1,10 +1,26 @@
 //! What Claude Code sends, expects and writes: payloads, replies, transcripts, status files.
 //! Unknown events and fields are accepted.
 
+mod environment;
 mod home;
+mod json;
+mod payload;
+mod record;
+mod refusal;
+mod reply;
+mod request;
+mod shell_result;
+mod status;
 mod tool;
+pub mod transcript;
 
+pub use environment::Environment;
 pub use home::Home;
+pub use payload::{Hook, MAX_PAYLOAD_BYTES, Payload, ToolResult};
+pub use reply::{Reply, rule_reason};
+pub use request::{Answer, Ask, Choice, PermissionRequest, Question, Suggestion};
+pub use shell_result::{BackgroundEnd, ShellResult};
+pub use status::{Activity, Status};
 pub use tool::{Action, Dialect, Replacement, ToolCall};
 
 /// How events name this agent.

@@ -7,6 +7,8 @@ use journal::{Call, Diff, Text, Verb};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::json::{is_true, list, text};
+
 /// Larger files are not read to put an edit in context.
 const MAX_DIFFED_FILE_BYTES: u64 = 4 * 1024 * 1024;
 const TARGET_BYTES: usize = 4_000;
@@ -72,15 +74,11 @@ impl<'a> Action<'a> {
     }
 }
 
-fn text<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
-    object.get(field)?.as_str()
-}
-
 fn replacement(edit: &Value) -> Replacement<'_> {
     Replacement {
         old: text(edit, "old_string").unwrap_or_default(),
         new: text(edit, "new_string").or(text(edit, "new_source")).unwrap_or_default(),
-        all: edit.get("replace_all") == Some(&Value::Bool(true)),
+        all: is_true(edit, "replace_all"),
     }
 }
 
@@ -127,7 +125,7 @@ impl ToolCall {
                 Action::Edit { path: field("notebook_path")?, replacements: vec![replacement(&self.input)] }
             }
             "MultiEdit" => {
-                let edits = self.input.get("edits").and_then(Value::as_array).into_iter().flatten();
+                let edits = list(&self.input, "edits").iter();
                 Action::Edit { path: field("file_path")?, replacements: edits.map(replacement).collect() }
             }
             "Bash" => shell(Dialect::Bash)?,

@@ -47,6 +47,11 @@ impl Dirs {
         self.data.join("state")
     }
 
+    /// Locked for as long as the tray app runs.
+    pub fn app_lock(&self) -> PathBuf {
+        self.state().join("app.lock")
+    }
+
     pub fn backups(&self) -> PathBuf {
         self.data.join("backups")
     }

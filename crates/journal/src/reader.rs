@@ -7,7 +7,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use crate::{
-    Event, Origin, What,
+    Event, Origin,
     record::{self, Damage},
     segment,
 };
@@ -135,7 +135,7 @@ fn damage_report(damage: Damage) -> Event {
         }
         Damage::Unknown => "One event was written by a newer bridge and cannot be read. Upgrade Tenterhook.",
     };
-    Event::new(Origin::default(), What::Problem { message: message.into() })
+    Event::problem(Origin::default(), message)
 }
 
 #[cfg(test)]
@@ -143,7 +143,7 @@ mod tests {
     use std::{collections::HashMap, io::Write, thread};
 
     use super::*;
-    use crate::append;
+    use crate::{What, append};
 
     #[derive(Default)]
     struct Memory {

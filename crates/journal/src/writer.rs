@@ -2,7 +2,7 @@ use std::{fs::File, io::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{Event, Origin, What, record, segment};
+use crate::{Event, Origin, record, segment};
 
 /// Past this size, which takes weeks of work with no reader, routine events are dropped.
 const ROUTINE_LIMIT: u64 = 256 * 1024 * 1024;
@@ -23,9 +23,9 @@ fn append_within(dir: &Path, events: &[Event], routine_limit: u64) -> Result<()>
     {
         let message = "The journal is full, so routine tool calls are left out from here on. Blocks, tests and turns \
                        are still recorded. Start the app or run `tenterhook log` to empty it.";
-        record::encode(&Event::new(Origin::default(), What::Problem { message: message.into() }), &mut bytes)?;
+        record::encode(&Event::problem(Origin::default(), message), &mut bytes)?;
     }
-    for event in events.iter().filter(|event| !(is_full && event.what.kind().is_routine())) {
+    for event in events.iter().filter(|event| !(is_full && event.what.is_routine())) {
         record::encode(event, &mut bytes)?;
     }
     // A second write could land behind another writer's record.
@@ -36,6 +36,7 @@ fn append_within(dir: &Path, events: &[Event], routine_limit: u64) -> Result<()>
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::What;
 
     #[test]
     fn a_full_journal_notes_the_gap_once_and_keeps_what_matters() {

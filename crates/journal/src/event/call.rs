@@ -17,6 +17,11 @@ impl Call {
     pub fn key(id: &str) -> String {
         format!("call:{id}")
     }
+
+    /// The key of the test run that a call turned out to be.
+    pub fn test_key(id: &str) -> String {
+        format!("test:{id}")
+    }
 }
 
 /// What a tool does, whatever its agent calls it.

@@ -7,6 +7,7 @@ use crate::Text;
 pub struct HookRun {
     /// The agent's name for the event, such as `PreToolUse`.
     pub event: String,
+    pub tool: Option<String>,
     /// The command, or the status message that stands for it. The client names no HTTP or async hook.
     pub command: Option<Text>,
     pub outcome: HookOutcome,

@@ -188,11 +188,6 @@ impl Kind {
             Self::Other => "other",
         }
     }
-
-    /// Routine events are the bulk of the history, and the first to go when space is short.
-    pub fn is_routine(self) -> bool {
-        matches!(self, Self::Tool | Self::Step | Self::Other)
-    }
 }
 
 impl What {
@@ -216,6 +211,16 @@ impl What {
         }
     }
 
+    /// Routine events are the bulk of the history, and the first to go when space is short.
+    pub fn is_routine(&self) -> bool {
+        matches!(self, Self::Tool(_)) || self.is_bookkeeping()
+    }
+
+    /// Needed to follow a session or to time a hook, but noise in a list.
+    pub fn is_bookkeeping(&self) -> bool {
+        matches!(self, Self::Step { .. } | Self::Other { .. } | Self::Hook(HookRun { outcome: HookOutcome::Ok, .. }))
+    }
+
     pub fn call(&self) -> Option<&Call> {
         match self {
             Self::Tool(ToolUse { call, .. }) => Some(call),
@@ -233,5 +238,14 @@ impl Event {
             _ => None,
         };
         Self { at: now(), key, origin, what }
+    }
+
+    /// A problem of ours. It is listed once for each session, however often it recurs.
+    pub fn problem(origin: Origin, message: &str) -> Self {
+        let key = origin
+            .session
+            .as_ref()
+            .map(|session| format!("problem:{}", config::digest(&[session.as_bytes(), message.as_bytes()])));
+        Self { key, ..Self::new(origin, What::Problem { message: message.into() }) }
     }
 }

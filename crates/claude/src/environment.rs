@@ -1,0 +1,36 @@
+use std::{env, path::PathBuf};
+
+/// What the client tells a hook through its environment.
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    /// The folder that the client started in.
+    pub start_dir: Option<PathBuf>,
+    pub pid: Option<u32>,
+    entrypoint: Option<String>,
+}
+
+impl Environment {
+    /// A client that was started with this variable set runs inside another client.
+    pub const PID_VARIABLE: &str = "CLAUDE_PID";
+
+    pub fn of_hook() -> Self {
+        Self {
+            start_dir: env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from).filter(|dir| dir.is_absolute()),
+            pid: env::var(Self::PID_VARIABLE).ok().and_then(|pid| pid.parse().ok()),
+            entrypoint: env::var("CLAUDE_CODE_ENTRYPOINT").ok(),
+        }
+    }
+
+    pub fn is_headless(&self) -> bool {
+        self.entrypoint.as_deref().is_some_and(is_headless)
+    }
+
+    /// Only the terminal client is known to show its own dialog while a hook waits, and only for the main agent.
+    pub fn prompts_while_hooks_wait(&self, is_subagent: bool) -> bool {
+        self.entrypoint.as_deref() == Some("cli") && self.pid.is_some() && !is_subagent
+    }
+}
+
+pub(crate) fn is_headless(entrypoint: &str) -> bool {
+    entrypoint == "sdk-cli"
+}

@@ -1,0 +1,63 @@
+//! Tolerant reading: a field of an unexpected type counts as absent.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+pub fn text<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
+    object.get(field)?.as_str()
+}
+
+pub fn owned(object: &Value, field: &str) -> Option<String> {
+    text(object, field).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+pub fn is_true(object: &Value, field: &str) -> bool {
+    object.get(field) == Some(&Value::Bool(true))
+}
+
+pub fn list<'a>(object: &'a Value, field: &str) -> &'a [Value] {
+    object.get(field).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+pub fn take(object: &mut Value, field: &str) -> Value {
+    object.get_mut(field).map(Value::take).unwrap_or_default()
+}
+
+/// Content is a string, or a list of blocks.
+pub fn content_text(content: &Value) -> String {
+    match content {
+        Value::String(text) => text.clone(),
+        Value::Array(blocks) => blocks.iter().filter_map(|block| text(block, "text")).collect::<Vec<_>>().join("\n"),
+        _ => String::new(),
+    }
+}
+
+/// JavaScript writes half a surrogate pair when it cuts text through an emoji. That must not cost the whole event.
+pub fn parse<T: DeserializeOwned>(json: &str) -> serde_json::Result<T> {
+    serde_json::from_str(json).or_else(|_| serde_json::from_str(&without_lone_surrogates(json)))
+}
+
+fn without_lone_surrogates(json: &str) -> String {
+    let unit = |text: &str| u16::from_str_radix(text.strip_prefix("\\u")?.get(..4)?, 16).ok();
+    let (mut fixed, mut rest) = (String::with_capacity(json.len()), json);
+    while let Some(at) = rest.find('\\') {
+        let (plain, escape) = rest.split_at(at);
+        let (len, is_lone) = match (unit(escape), escape.get(6..).and_then(unit)) {
+            (Some(0xd800..0xdc00), Some(0xdc00..0xe000)) => (12, false),
+            (Some(0xd800..0xe000), _) => (6, true),
+            _ => (escape.ceil_char_boundary(2), false),
+        };
+        fixed.extend([plain, if is_lone { "\u{fffd}" } else { &escape[..len] }]);
+        rest = &escape[len..];
+    }
+    fixed + rest
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn half_an_emoji_is_replaced_and_a_whole_one_stays() {
+        let text: String = super::parse(r#""\ud83d \ud83d\ude00 \\ud83d \ude00""#).unwrap();
+        assert_eq!(text, "\u{fffd} 😀 \\ud83d \u{fffd}");
+    }
+}

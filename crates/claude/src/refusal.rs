@@ -1,0 +1,177 @@
+//! Who refused a call, from the words that the client gives the model.
+
+use std::path::Path;
+
+use journal::{
+    Answerer, Block, BlockOutcome, Blocker, Diff, Event, HookOutcome, HookRun, Origin, Phase, Stage, Text, ToolUse,
+    What,
+};
+use serde_json::Value;
+
+use crate::{
+    ToolCall,
+    json::{is_true, owned, text},
+    reply,
+    request::DENIED_FROM_DESKTOP,
+};
+
+const PERSON_REFUSED: &str = "The user doesn't want to proceed with this tool use.";
+/// What interpreters print when a hook's script is missing or does not parse. They exit with 2, which also means "block".
+const SIGNS_OF_A_BROKEN_SCRIPT: [&str; 5] = [
+    "can't open file '",
+    ": 0: cannot open ",
+    ": 0: Can't open ",
+    ": Syntax error: ",
+    ": syntax error near unexpected token",
+];
+
+#[derive(Debug, PartialEq)]
+pub(crate) struct Refusal {
+    pub by: Blocker,
+    pub outcome: BlockOutcome,
+    pub reason: String,
+}
+
+impl Refusal {
+    fn denied(by: Blocker, reason: &str) -> Self {
+        Self { by, outcome: BlockOutcome::Denied, reason: reason.trim().to_owned() }
+    }
+
+    pub fn from_words(tool: &str, words: &str) -> Option<Self> {
+        let after_tool = |lead: &str| words.strip_prefix(lead)?.strip_prefix(tool);
+        if let Some(message) = after_tool("PreToolUse:").and_then(|rest| rest.strip_prefix(" hook error: ")) {
+            return Some(Self::by_hook(message));
+        }
+        if let Some(rest) = after_tool("Permission to use ") {
+            let by = if rest.contains("running in don't ask mode") {
+                Blocker::Unattended
+            } else {
+                Blocker::DenyRule { source: None }
+            };
+            let first_sentences = words.split(" IMPORTANT: ").next().unwrap_or(words);
+            return rest.contains(" has been denied").then(|| Self::denied(by, first_sentences));
+        }
+        let tool_error = words.strip_prefix("<tool_use_error>").and_then(|rest| rest.strip_suffix("</tool_use_error>"));
+        if let Some(error) =
+            tool_error.filter(|error| error.starts_with("File is ") && error.contains("your permission settings"))
+        {
+            return Some(Self::denied(Blocker::DenyRule { source: None }, error));
+        }
+        if let Some(reason) = words.strip_prefix(DENIED_FROM_DESKTOP) {
+            return Some(Self::denied(Blocker::Person, reason));
+        }
+        let rest = words.strip_prefix(PERSON_REFUSED).filter(|rest| !rest.contains("stopped while running"))?;
+        Some(Self::denied(Blocker::Person, rest.split_once("the user said:\n").map_or("", |(_, comment)| comment)))
+    }
+
+    /// From a transcript's row, which says more than the words do.
+    pub fn from_row(row: &Value, tool: &str, words: &str) -> Option<Self> {
+        let decision = &row["permissionDecision"];
+        let from_words = Self::from_words(tool, words);
+        match (text(row, "toolDenialKind"), text(decision, "decision"), text(decision, "source")) {
+            (_, Some("accept"), _) => None,
+            (Some(kind), ..) if kind.starts_with("automode") => Some(Self::denied(Blocker::AutoMode, words)),
+            (_, Some("reject"), Some("hook")) => from_words.or_else(|| Some(Self::by_hook(words))),
+            (_, Some("reject"), Some("config")) if decision.get("ruleSource").is_some() => {
+                let reason = from_words.map_or_else(|| words.to_owned(), |refusal| refusal.reason);
+                Some(Self::denied(Blocker::DenyRule { source: owned(decision, "ruleSource") }, &reason))
+            }
+            // The client files a hook's unanswered question under the person's refusals.
+            (_, Some("reject"), Some("config")) if text(decision, "reasonCode") == Some("hook:PreToolUse") => {
+                let outcome = BlockOutcome::Answered { by: Answerer::Nobody, allowed: false, comment: None };
+                Some(Self { outcome, ..Self::by_hook(words) })
+            }
+            (_, Some("reject"), Some("config")) => {
+                from_words.or_else(|| Some(Self::denied(Blocker::Unattended, words)))
+            }
+            // A call that was merely queued behind a refused one, or cut short by a hook's answer.
+            (Some("user-rejected"), None, _) if !is_true(row, "toolDenialByPerson") => None,
+            _ => from_words,
+        }
+    }
+
+    /// A hook's message is `[command]: stderr` after exit code 2, and the bare reason after a JSON answer.
+    pub fn by_hook(message: &str) -> Self {
+        if let Some((rule, reason)) = reply::parse_rule_reason(message) {
+            return Self::denied(Blocker::Rule { rule: rule.to_owned() }, reason);
+        }
+        let from_plugin =
+            message.trim_end().strip_suffix(" plugin.").and_then(|rest| rest.rsplit_once("This hook comes from the "));
+        let (message, plugin) =
+            from_plugin.map_or((message, None), |(message, plugin)| (message, Some(plugin.to_owned())));
+        let with_command = message.strip_prefix('[').and_then(|rest| rest.split_once("]: "));
+        let (command, reason) =
+            with_command.map_or((None, message), |(command, reason)| (Some(Text::from(command)), reason));
+        Self::denied(Blocker::Hook { command, file: None, plugin }, reason)
+    }
+
+    /// The run of a hook that never meant to block.
+    pub fn as_broken_hook(&self, event: &str, tool: Option<&str>) -> Option<HookRun> {
+        let Blocker::Hook { command: Some(command), .. } = &self.by else { return None };
+        let first_line = self.reason.lines().next()?;
+        // A linter that reports a syntax error in the edited file names that file, not the hook's own script.
+        let names_own_script = |command: &str| {
+            let mut parts =
+                command.split(['/', '\\', ' ', '"', '\'']).filter(|part| part.contains('.') && !part.starts_with('.'));
+            parts.any(|script| first_line.contains(script))
+        };
+        (SIGNS_OF_A_BROKEN_SCRIPT.iter().any(|sign| first_line.contains(sign)) && names_own_script(command)).then(
+            || HookRun {
+                event: event.to_owned(),
+                tool: tool.map(str::to_owned),
+                command: Some(command.clone()),
+                outcome: HookOutcome::Error,
+                exit_code: Some(2),
+                duration_ms: None,
+                output: self.reason.as_str().into(),
+            },
+        )
+    }
+
+    pub fn into_block(self, stage: Stage) -> Block {
+        let Self { by, outcome, reason } = self;
+        Block { stage, call: None, by, outcome, reason: reason.into(), diff: None, fingerprint: None }
+    }
+
+    pub fn events(self, call: &ToolCall, origin: &Origin, cwd: &Path, diff: Option<Diff>) -> Vec<Event> {
+        let event = |what| Event::new(origin.clone(), what);
+        let Some(run) = self.as_broken_hook("PreToolUse", Some(&call.name)) else {
+            return vec![event(What::Blocked(Block {
+                call: Some(call.record(cwd)),
+                diff,
+                ..self.into_block(Stage::Call)
+            }))];
+        };
+        let error = Some("A broken hook stopped this call.".into());
+        vec![
+            event(What::Tool(ToolUse { call: call.record(cwd), phase: Phase::Failed, duration_ms: None, error })),
+            Event { key: call.id.as_ref().map(|id| format!("broken:{id}")), ..event(What::Hook(run)) },
+        ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plugin_is_named_and_its_note_left_out_of_the_reason() {
+        let words = "PreToolUse:Bash hook error: [/p/guard.sh]: No.\n\nThis hook comes from the guard@demo plugin.";
+        let by = Blocker::Hook { command: Some("/p/guard.sh".into()), file: None, plugin: Some("guard@demo".into()) };
+        assert_eq!(Refusal::from_words("Bash", words), Some(Refusal::denied(by, "No.")));
+    }
+
+    #[test]
+    fn words_about_another_tool_or_in_mid_text_are_no_refusal() {
+        assert_eq!(Refusal::from_words("Bash", "PreToolUse:Write hook error: no"), None);
+        assert_eq!(Refusal::from_words("Bash", "log: PreToolUse:Bash hook error: no"), None);
+    }
+
+    #[test]
+    fn a_missing_script_is_broken_but_a_reported_syntax_error_is_a_block() {
+        let broken = |message| Refusal::by_hook(message).as_broken_hook("PreToolUse", None).is_some();
+        assert!(broken("[python3 $DIR/guard.py]: python3: can't open file '/p/guard.py': [Errno 2] No such file"));
+        assert!(broken("[sh .claude/hooks/a.sh]: sh: 0: cannot open .claude/hooks/a.sh: No such file"));
+        assert!(!broken("[.claude/hooks/lint.sh]: deploy.sh: 3: Syntax error: end of file unexpected"));
+    }
+}

@@ -1,0 +1,180 @@
+//! A permission request, as the person sees it and as the client wants it answered.
+
+use std::path::Path;
+
+use journal::{Need, Request, Verb};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use ts_rs::TS;
+
+use crate::{
+    Reply, ToolCall,
+    json::{is_true, list, owned, text},
+};
+
+#[derive(Debug)]
+pub struct PermissionRequest {
+    pub call: ToolCall,
+    pub(crate) suggestions: Vec<Value>,
+}
+
+/// Everything that the person needs to decide. It lives in memory only, and its secrets are masked.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Ask {
+    pub need: Need,
+    pub tool: String,
+    /// The command, path, plan or input.
+    pub text: String,
+    pub diff: Option<journal::Diff>,
+    /// Whether `text` is all there is to know: nothing masked, and no content or option beside it.
+    pub is_whole: bool,
+    /// What the request asks beyond the text.
+    pub warning: Option<String>,
+    pub questions: Vec<Question>,
+    pub suggestions: Vec<Suggestion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Question {
+    pub text: String,
+    pub choices: Vec<Choice>,
+    pub takes_several: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Choice {
+    pub label: String,
+    pub description: String,
+}
+
+/// Rules that "always allow" would add.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Suggestion {
+    pub rules: Vec<String>,
+    /// In plain words, where they would hold.
+    pub scope: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "answer", rename_all = "snake_case")]
+pub enum Answer {
+    Allow,
+    /// By its place in [`Ask::suggestions`].
+    Always {
+        suggestion: usize,
+    },
+    Deny {
+        reason: String,
+    },
+    /// One for each question, in order.
+    Replies {
+        replies: Vec<String>,
+    },
+}
+
+impl PermissionRequest {
+    fn need(&self) -> Need {
+        match self.call.name.as_str() {
+            "AskUserQuestion" => Need::Question,
+            "ExitPlanMode" => Need::Plan,
+            _ => Need::Permission,
+        }
+    }
+
+    fn questions(&self) -> Vec<Question> {
+        let field = |object: &Value, name: &str| owned(object, name).unwrap_or_default();
+        let choice =
+            |option: &Value| Choice { label: field(option, "label"), description: field(option, "description") };
+        let question = |question: &Value| Question {
+            text: field(question, "question"),
+            choices: list(question, "options").iter().map(choice).collect(),
+            takes_several: is_true(question, "multiSelect"),
+        };
+        list(&self.call.input, "questions").iter().map(question).collect()
+    }
+
+    fn detail(&self, cwd: &Path) -> String {
+        match self.need() {
+            Need::Question => self.questions().into_iter().map(|question| question.text).collect::<Vec<_>>().join("\n"),
+            Need::Plan => owned(&self.call.input, "plan").unwrap_or_default(),
+            _ => self.call.target(cwd).1.into_owned(),
+        }
+    }
+
+    /// Modes and folders that the client also suggests grant far more than this call, so they are never offered.
+    fn rule_suggestions(&self) -> impl Iterator<Item = &Value> {
+        self.suggestions
+            .iter()
+            .filter(|entry| text(entry, "type") == Some("addRules") && text(entry, "behavior") == Some("allow"))
+    }
+
+    pub fn record(&self, cwd: &Path) -> Request {
+        Request { need: self.need(), call: Some(self.call.record(cwd)), detail: self.detail(cwd).into(), ticket: None }
+    }
+
+    pub fn ask(&self, cwd: &Path) -> Ask {
+        let (verb, need) = (self.call.target(cwd).0, self.need());
+        let is_raw_input = verb == Verb::Other && need == Need::Permission;
+        let detail = if is_raw_input { format!("{:#}", self.call.input) } else { self.detail(cwd) };
+        let shown = secrets::mask(&detail).into_owned();
+        let warning =
+            is_true(&self.call.input, "dangerouslyDisableSandbox").then(|| "Runs outside the sandbox.".to_owned());
+        Ask {
+            need,
+            tool: self.call.name.clone(),
+            is_whole: shown == detail && need == Need::Permission && verb != Verb::Write && warning.is_none(),
+            text: shown,
+            diff: self.call.diff(cwd),
+            warning,
+            questions: if need == Need::Question { self.questions() } else { Vec::new() },
+            suggestions: self.rule_suggestions().map(suggestion).collect(),
+        }
+    }
+
+    /// An answer that does not fit the request changes nothing, which leaves the terminal's dialog up.
+    pub fn answer(&self, answer: &Answer, reply: &mut Reply) {
+        let decision = match (answer, self.need()) {
+            (Answer::Deny { reason }, _) => {
+                let message = Some(reason.trim()).filter(|reason| !reason.is_empty());
+                Some(
+                    json!({ "behavior": "deny", "message": format!("{DENIED_FROM_DESKTOP}{}", message.unwrap_or("no reason given")) }),
+                )
+            }
+            (Answer::Allow, Need::Permission) => Some(json!({ "behavior": "allow" })),
+            // The client ignores a bare allow for a plan.
+            (Answer::Allow, Need::Plan) => Some(json!({ "behavior": "allow", "updatedInput": self.call.input })),
+            (Answer::Always { suggestion }, Need::Permission) => self
+                .rule_suggestions()
+                .nth(*suggestion)
+                .map(|entry| json!({ "behavior": "allow", "updatedPermissions": [entry] })),
+            (Answer::Replies { replies }, Need::Question) if replies.len() == self.questions().len() => {
+                let mut input = self.call.input.clone();
+                input["answers"] =
+                    self.questions().into_iter().map(|question| question.text).zip(replies.iter().cloned()).collect();
+                Some(json!({ "behavior": "allow", "updatedInput": input }))
+            }
+            _ => None,
+        };
+        if let Some(decision) = decision {
+            reply.decide_permission(decision);
+        }
+    }
+}
+
+/// The client files this refusal under hooks; the lead-in shows that it was the person's.
+pub(crate) const DENIED_FROM_DESKTOP: &str = "The user denied this from Tenterhook: ";
+
+fn suggestion(entry: &Value) -> Suggestion {
+    let rule = |rule: &Value| {
+        let tool = text(rule, "toolName").unwrap_or_default();
+        text(rule, "ruleContent")
+            .map_or_else(|| tool.to_owned(), |content| format!("{tool}({})", secrets::mask(content)))
+    };
+    let scope = match text(entry, "destination") {
+        Some("localSettings") => "in this project",
+        Some("projectSettings") => "in this project, for everyone",
+        Some("userSettings") => "in every project",
+        _ => "in this session",
+    };
+    Suggestion { rules: list(entry, "rules").iter().map(rule).collect(), scope: scope.to_owned() }
+}

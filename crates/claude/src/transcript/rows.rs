@@ -1,0 +1,219 @@
+//! The rows of the conversation itself: calls, their results, and how turns end.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use config::Project;
+use journal::{Answerer, Event, Millis, Origin, Starter};
+use memchr::memmem::Finder;
+use serde_json::Value;
+
+use super::{Command, Fact, Progress, hook_rows::HookRows};
+use crate::{
+    AGENT, Action, BackgroundEnd, ShellResult, ToolCall,
+    json::{self, is_true, list, owned, take, text},
+    refusal::Refusal,
+};
+
+/// A file's present content says what an edit would have changed only while the edit is this recent.
+const FRESH: Duration = Duration::from_secs(10);
+const MAX_OPEN_CALLS: usize = 256;
+
+pub(super) struct Rows {
+    wants_command: fn(&str) -> bool,
+    /// Rows without a timestamp are bookkeeping, and often the largest.
+    timestamp: Finder<'static>,
+    origin: Origin,
+    start_dir: Option<PathBuf>,
+    cwd: PathBuf,
+    /// Calls without a result yet, and test commands that run in the background, with their row's offset.
+    open_calls: HashMap<String, (ToolCall, u64)>,
+    /// The calls of the latest results, which hooks' rows refer to.
+    closed_calls: HashMap<String, journal::Call>,
+    hook_rows: HookRows,
+}
+
+/// What every row has.
+pub(super) struct Stamp<'a> {
+    pub at: Millis,
+    pub id: &'a str,
+    pub origin: &'a Origin,
+}
+
+impl Rows {
+    pub fn new(path: &Path, wants_command: fn(&str) -> bool) -> Self {
+        let subagent = path.file_stem().and_then(|name| name.to_str()?.strip_prefix("agent-")).map(str::to_owned);
+        Self {
+            wants_command,
+            timestamp: Finder::new(b"\"timestamp\""),
+            origin: Origin { agent: AGENT.to_owned(), subagent, ..Origin::default() },
+            start_dir: None,
+            cwd: PathBuf::new(),
+            open_calls: HashMap::new(),
+            closed_calls: HashMap::new(),
+            hook_rows: HookRows::default(),
+        }
+    }
+
+    pub fn oldest_open_call(&self) -> Option<u64> {
+        self.open_calls.values().map(|(_, offset)| *offset).min()
+    }
+
+    pub fn take_in(&mut self, line: &[u8], offset: u64, facts: &mut Vec<Fact>) {
+        if line.starts_with(b"{\"type\":\"api-request") || self.timestamp.find(line).is_none() {
+            return;
+        }
+        let Some(mut row) =
+            str::from_utf8(line).ok().and_then(|line| json::parse::<Value>(line.trim_start_matches('\u{feff}')).ok())
+        else {
+            return;
+        };
+        let Some(at) = text(&row, "timestamp").and_then(|time| time.parse::<jiff::Timestamp>().ok()) else { return };
+        let at = at.as_millisecond();
+        self.follow_origin(&row);
+        let message = take(&mut row, "message");
+        let is_hook_row = self.hook_rows.take_in(
+            &row,
+            &message,
+            &Stamp { at, id: text(&row, "uuid").unwrap_or_default(), origin: &self.origin },
+            &self.closed_calls,
+            facts,
+        );
+        match text(&row, "type") {
+            _ if is_hook_row => {}
+            Some("assistant") => self.assistant(&row, message, at, offset, facts),
+            Some("user") => self.user(&row, &message, at, facts),
+            Some("attachment") => {
+                self.background_ends(text(&row["attachment"], "prompt").unwrap_or_default(), at, facts)
+            }
+            Some("system") if text(&row, "subtype") == Some("turn_duration") => {
+                facts.push(Fact::Turn { at, progress: Progress::Over { duration_ms: row["durationMs"].as_u64() } });
+            }
+            _ => {}
+        }
+    }
+
+    fn follow_origin(&mut self, row: &Value) {
+        if let Some(cwd) = text(row, "cwd").map(Path::new).filter(|cwd| *cwd != self.cwd) {
+            let project = Project::of_agent(self.start_dir.get_or_insert_with(|| cwd.to_owned()), cwd);
+            let Origin { project, worktree, cwd: folder, .. } = Origin::new(AGENT, &project, cwd);
+            self.origin = Origin { project, worktree, cwd: folder, ..std::mem::take(&mut self.origin) };
+            self.cwd = cwd.to_owned();
+        }
+        let Origin { session, turn, branch, .. } = &mut self.origin;
+        for (known, field) in [(session, "sessionId"), (turn, "promptId"), (branch, "gitBranch")] {
+            if text(row, field).is_some_and(|value| known.as_deref() != Some(value)) {
+                *known = owned(row, field);
+            }
+        }
+    }
+
+    fn assistant(&mut self, row: &Value, mut message: Value, at: Millis, offset: u64, facts: &mut Vec<Fact>) {
+        let words = json::content_text(&message["content"]);
+        if is_true(row, "isApiErrorMessage") {
+            let code = text(row, "error").unwrap_or("unknown").into();
+            facts.push(Fact::Turn { at, progress: Progress::ApiError { code, message: words.into() } });
+        } else if !words.is_empty() {
+            let is_final = text(&message, "stop_reason") == Some("end_turn");
+            facts.push(Fact::Turn { at, progress: Progress::Said { message: words.into(), is_final } });
+        }
+        for block in message.get_mut("content").and_then(Value::as_array_mut).into_iter().flatten() {
+            if let (Some("tool_use"), Some(id), Some(name)) =
+                (text(block, "type"), owned(block, "id"), owned(block, "name"))
+            {
+                if self.open_calls.len() >= MAX_OPEN_CALLS {
+                    self.open_calls.clear();
+                }
+                self.open_calls
+                    .insert(id.clone(), (ToolCall { id: Some(id), name, input: take(block, "input") }, offset));
+            }
+        }
+    }
+
+    fn user(&mut self, row: &Value, message: &Value, at: Millis, facts: &mut Vec<Fact>) {
+        let words = json::content_text(&message["content"]);
+        if words.starts_with("[Request interrupted by user") {
+            facts.push(Fact::Turn { at, progress: Progress::Interrupted });
+        }
+        self.background_ends(&words, at, facts);
+        for result in list(message, "content").iter().filter(|block| text(block, "type") == Some("tool_result")) {
+            let Some((id, (call, offset))) =
+                text(result, "tool_use_id").and_then(|id| self.open_calls.remove_entry(id))
+            else {
+                continue;
+            };
+            self.result(row, result, &id, &call, at, facts);
+            if self.closed_calls.len() >= MAX_OPEN_CALLS {
+                self.closed_calls.clear();
+            }
+            self.closed_calls.insert(id.clone(), call.record(&self.cwd));
+            if row["toolUseResult"].get("backgroundTaskId").is_some() && self.wanted_command(&call).is_some() {
+                self.open_calls.insert(id, (call, offset));
+            }
+        }
+    }
+
+    fn result(&self, row: &Value, result: &Value, id: &str, call: &ToolCall, at: Millis, facts: &mut Vec<Fact>) {
+        let error = is_true(result, "is_error").then(|| json::content_text(&result["content"]));
+        if let Some(refusal) = error.as_deref().and_then(|words| Refusal::from_row(row, &call.name, words)) {
+            let is_fresh =
+                SystemTime::UNIX_EPOCH + Duration::from_millis(at.unsigned_abs()) + FRESH > SystemTime::now();
+            let diff = if is_fresh { call.diff(&self.cwd) } else { call.diff_without_file(&self.cwd) };
+            let events = refusal.events(call, &self.origin, &self.cwd, diff);
+            return facts.extend(events.into_iter().map(|event| Fact::Event(Box::new(Event { at, ..event }))));
+        }
+        match text(&row["permissionDecision"], "source") {
+            Some("hook") => facts.push(Fact::Approved { call_id: id.to_owned(), by: Answerer::Hook }),
+            Some(source) if source.starts_with("user") => {
+                facts.push(Fact::Approved { call_id: id.to_owned(), by: Answerer::Person })
+            }
+            _ => {}
+        }
+        self.command_ended(call, at, facts, || match (&error, &row["toolUseResult"]) {
+            (Some(error), _) => ShellResult::of_failure(error),
+            // A subagent's rows have only the text.
+            (None, Value::Null) => {
+                Some(ShellResult { output: json::content_text(&result["content"]), exit_code: None })
+            }
+            (None, response) => ShellResult::of_success(response),
+        });
+    }
+
+    fn background_ends(&mut self, words: &str, at: Millis, facts: &mut Vec<Fact>) {
+        for end in BackgroundEnd::all_in(words) {
+            if let Some((call, _)) = self.open_calls.remove(&end.call_id) {
+                self.command_ended(&call, at, facts, || end.result());
+            }
+        }
+    }
+
+    fn wanted_command<'a>(&self, call: &'a ToolCall) -> Option<&'a str> {
+        let Action::Shell { command, .. } = call.action() else { return None };
+        (self.wants_command)(command).then_some(command)
+    }
+
+    fn command_ended(
+        &self,
+        call: &ToolCall,
+        at: Millis,
+        facts: &mut Vec<Fact>,
+        result: impl FnOnce() -> Option<ShellResult>,
+    ) {
+        if let (Some(command), Some(id)) = (self.wanted_command(call), &call.id)
+            && let Some(result) = result()
+        {
+            facts.push(Fact::Command(Box::new(Command {
+                test_key: journal::Call::test_key(id),
+                at,
+                origin: self.origin.clone(),
+                line: command.to_owned(),
+                result,
+                started_by: Starter::Agent,
+                hook_run: None,
+            })));
+        }
+    }
+}
