@@ -1,0 +1,45 @@
+//! The SQLite history: stores and queries, nothing else.
+
+mod erase;
+mod merge;
+mod notes;
+mod open;
+mod query;
+mod stats;
+mod store;
+mod words;
+
+pub use erase::Erasure;
+use journal::{Event, Millis};
+pub use open::is_damage;
+pub use query::Query;
+use rusqlite::Connection;
+use serde::Serialize;
+pub use stats::RuleHits;
+pub use store::{Batch, Stored};
+use ts_rs::TS;
+
+/// The number that people type. It grows in order of arrival.
+pub type Id = i64;
+/// An event's position in time order.
+pub type Place = i64;
+
+const PLACES_A_MILLISECOND: i64 = 1024;
+
+fn first_place_at(at: Millis) -> Place {
+    at.saturating_mul(PLACES_A_MILLISECOND)
+}
+
+pub struct History {
+    db: Connection,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Entry {
+    pub id: Id,
+    pub place: Place,
+    /// Whether the person was notified, and if not, why.
+    pub notice: Option<String>,
+    #[serde(flatten)]
+    pub event: Event,
+}

@@ -1,0 +1,79 @@
+//! One happening is reported several times: before and after a call, by the bridge and by the transcript.
+
+use journal::{Answerer, Block, BlockOutcome, Blocker, Phase, Stage, ToolUse, What};
+
+/// Whether this report opens a call: the bridge's own record, made before the call would run.
+pub fn starts_call(what: &What) -> bool {
+    matches!(
+        what,
+        What::Tool(ToolUse { phase: Phase::Started, .. }) | What::Blocked(Block { fingerprint: Some(_), .. })
+    )
+}
+
+pub fn shows_call_ran(what: &What) -> bool {
+    matches!(what, What::Tool(ToolUse { phase: Phase::Finished | Phase::Failed, .. }))
+}
+
+/// What is known after a further report. `ran` says that the call is known to have run.
+pub fn merge(known: &What, ran: bool, report: &What) -> What {
+    match (known, report) {
+        // A command can print the words of a refusal.
+        (_, What::Blocked(Block { stage: Stage::Call, .. })) if ran => known.clone(),
+        (What::Tool(_), What::Tool(ToolUse { phase: Phase::Started, .. })) => known.clone(),
+        (What::Tool(started), What::Tool(ended)) => What::Tool(ToolUse { call: started.call.clone(), ..ended.clone() }),
+        (What::Tool(_), What::Blocked(_)) => report.clone(),
+        (What::Blocked(block), What::Tool(_)) if shows_call_ran(report) => {
+            What::Blocked(approved(block, Answerer::Person))
+        }
+        (What::Blocked(first), What::Blocked(second)) => What::Blocked(blocks(first, second)),
+        _ => known.clone(),
+    }
+}
+
+pub fn approved(block: &Block, by: Answerer) -> Block {
+    match block.outcome {
+        BlockOutcome::Asked | BlockOutcome::Answered { allowed: true, by: Answerer::Person, .. } => {
+            Block { outcome: BlockOutcome::Answered { by, allowed: true, comment: None }, ..block.clone() }
+        }
+        _ => block.clone(),
+    }
+}
+
+fn blocks(first: &Block, second: &Block) -> Block {
+    // Our own record says what the rule did, and the other report what came of it.
+    let (known, report) = if second.fingerprint.is_some() { (second, first) } else { (first, second) };
+    let refused = |by| BlockOutcome::Answered {
+        by,
+        allowed: false,
+        comment: Some(report.reason.clone()).filter(|text| !text.is_empty()),
+    };
+    let (by, outcome, reason) = match (&known.by, &known.outcome, &report.by) {
+        (Blocker::Rule { .. }, BlockOutcome::Asked, Blocker::Rule { .. }) => {
+            (&known.by, BlockOutcome::Answered { by: Answerer::Nobody, allowed: false, comment: None }, known)
+        }
+        (Blocker::Rule { .. }, BlockOutcome::Asked, Blocker::Person) => (&known.by, refused(Answerer::Person), known),
+        (Blocker::Rule { .. }, BlockOutcome::Asked, Blocker::Unattended) => {
+            (&known.by, refused(Answerer::Nobody), known)
+        }
+        (Blocker::Rule { .. }, BlockOutcome::Asked, Blocker::Hook { command: None, .. }) => {
+            (&known.by, refused(Answerer::Hook), known)
+        }
+        (Blocker::Rule { .. }, BlockOutcome::Denied | BlockOutcome::Answered { .. }, _) => {
+            (&known.by, known.outcome.clone(), known)
+        }
+        (Blocker::Hook { command: Some(_), .. }, _, Blocker::Hook { command: None, .. })
+        | (Blocker::DenyRule { source: Some(_) }, _, Blocker::DenyRule { .. })
+        | (Blocker::AutoMode, ..) => (&known.by, known.outcome.clone(), known),
+        _ => (&report.by, report.outcome.clone(), report),
+    };
+    Block {
+        stage: known.stage,
+        call: known.call.clone().or_else(|| report.call.clone()),
+        // The earlier one was made while the file was as the agent saw it.
+        diff: known.diff.clone().or_else(|| report.diff.clone()),
+        fingerprint: known.fingerprint.clone().filter(|_| matches!(by, Blocker::Rule { .. })),
+        by: by.clone(),
+        outcome,
+        reason: reason.reason.clone(),
+    }
+}

@@ -1,0 +1,97 @@
+use std::{
+    fs::{self, File},
+    path::Path,
+    time::Duration,
+};
+
+use anyhow::{Context, Result, ensure};
+use journal::{Event, Origin};
+use rusqlite::{Connection, ErrorCode};
+use rusqlite_migration::{M, Migrations};
+
+use crate::History;
+
+/// Only ever added to: people's histories have run the earlier ones.
+const MIGRATIONS: [M; 1] = [M::up(include_str!("../migrations/001_first.sql"))];
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+
+impl History {
+    /// Creates or upgrades the database. A damaged one is set aside, and one from a newer version is refused.
+    pub fn open(path: &Path) -> Result<Self> {
+        match Self::connect(path) {
+            Err(error) if is_damage(&error) => Self::replace_damaged(path),
+            opened => opened,
+        }
+        .with_context(|| format!("could not open the history in {}", path.display()))
+    }
+
+    /// A database in memory, for as long as the real one cannot be opened.
+    pub fn in_memory() -> Result<Self> {
+        let mut db = Connection::open_in_memory()?;
+        Migrations::from_slice(&MIGRATIONS).to_latest(&mut db)?;
+        Ok(Self { db })
+    }
+
+    /// Moves the files aside, never deleting them, and starts a new history that says so.
+    pub fn replace_damaged(path: &Path) -> Result<Self> {
+        let aside = path.with_extension(format!("damaged-{}.db", journal::now()));
+        for suffix in ["", "-wal", "-shm"] {
+            let [from, to] = [path, &aside].map(|path| format!("{}{suffix}", path.display()));
+            if Path::new(&from).exists() {
+                fs::rename(&from, &to).with_context(|| format!("it is damaged, and could not be moved to {to}"))?;
+            }
+        }
+        let mut history = Self::connect(path)?;
+        let message = format!(
+            "The history was damaged, so a new one was started. The old one is kept as {}. \
+             `tenterhook import` brings back blocks and test runs.",
+            aside.display()
+        );
+        let mut batch = history.batch()?;
+        batch.add(&Event::problem(Origin::default(), &message))?;
+        batch.commit()?;
+        Ok(history)
+    }
+
+    fn connect(path: &Path) -> Result<Self> {
+        // SQLite gives its other files the same mode. Closing a second handle on the file would drop SQLite's locks.
+        if !path.exists() {
+            config::files::open_private(File::options().append(true).create(true), path)?;
+        }
+        let mut db = Connection::open(path)?;
+        db.busy_timeout(BUSY_TIMEOUT)?;
+        db.set_prepared_statement_cache_capacity(64);
+        let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        ensure!(
+            version as usize <= MIGRATIONS.len(),
+            "a newer Tenterhook wrote it, so it was left untouched; upgrade Tenterhook"
+        );
+        if (version as usize) < MIGRATIONS.len() {
+            // The app and the CLI may both be the first to open it.
+            let lock =
+                config::files::open_private(File::options().append(true).create(true), &path.with_extension("lock"))?;
+            lock.lock()?;
+            db.execute_batch("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")?;
+            Migrations::from_slice(&MIGRATIONS).to_latest(&mut db)?;
+        }
+        // The journal keeps every event until `sync` has been called, so commits need not wait for the disk.
+        db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216")?;
+        Ok(Self { db })
+    }
+
+    /// Makes everything committed so far survive a power cut.
+    pub fn sync(&mut self) -> Result<()> {
+        self.db.execute_batch("PRAGMA synchronous = FULL")?;
+        let synced = self.batch().and_then(|batch| {
+            batch.set_note("synced_at", &journal::now())?;
+            batch.commit()
+        });
+        self.db.execute_batch("PRAGMA synchronous = NORMAL")?;
+        synced
+    }
+}
+
+pub fn is_damage(error: &anyhow::Error) -> bool {
+    let mut codes = error.chain().filter_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code());
+    codes.any(|code| matches!(code, ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+}

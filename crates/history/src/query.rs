@@ -1,0 +1,137 @@
+use anyhow::Result;
+use journal::{Event, Kind, Millis};
+use rusqlite::{OptionalExtension, Row, params_from_iter, types::Type, types::Value};
+use serde::Deserialize;
+use ts_rs::TS;
+
+use crate::{Entry, History, Id, Place, first_place_at, words};
+
+const COLUMNS: &str = "id, place, notice, event";
+/// The search index knows runs of three characters.
+const SHORTEST_INDEXED_TERM: usize = 3;
+const MAX_TERMS: usize = 32;
+
+/// Which events to list. Every part that is set must hold.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+#[serde(default)]
+#[ts(optional_fields)]
+pub struct Query {
+    pub kind: Option<Kind>,
+    pub project: Option<String>,
+    pub turn: Option<String>,
+    pub tool: Option<String>,
+    /// As in `Blocker::name`.
+    pub blocker: Option<String>,
+    /// Each word must occur, whole or as a part, in any case.
+    pub search: Option<String>,
+    pub since: Option<Millis>,
+    pub until: Option<Millis>,
+    /// For the next page: only events before this one.
+    pub before: Option<Place>,
+    /// Only events after this one.
+    pub after: Option<Place>,
+    /// Only events that arrived after this one.
+    pub after_id: Option<Id>,
+    /// Also list bookkeeping, which a kind other than `hook` does anyway.
+    #[ts(as = "Option<bool>")]
+    pub everything: bool,
+    #[ts(as = "Option<bool>")]
+    pub oldest_first: bool,
+    pub limit: Option<u32>,
+}
+
+impl Query {
+    fn to_sql(&self) -> (String, Vec<Value>) {
+        let terms: Vec<String> =
+            self.search.iter().flat_map(|search| search.split_whitespace()).take(MAX_TERMS).map(words::fold).collect();
+        let is_rare_kind =
+            self.kind.is_some_and(|kind| !matches!(kind, Kind::Tool | Kind::Step | Kind::Other | Kind::Hook));
+        let is_weighty = is_rare_kind || self.blocker.is_some() || (self.kind == Some(Kind::Hook) && !self.everything);
+        // A narrow filter leaves so few rows that reading them beats walking the search index.
+        let is_narrow = is_weighty || self.turn.is_some() || self.after_id.is_some();
+        let (indexed, scanned): (Vec<_>, Vec<_>) =
+            terms.into_iter().partition(|term| !is_narrow && term.chars().count() >= SHORTEST_INDEXED_TERM);
+        let (table, place) = match () {
+            () if !indexed.is_empty() => ("search CROSS JOIN events ON place = search.rowid", "search.rowid"),
+            () if self.after_id.is_some() => ("events INDEXED BY sqlite_autoindex_events_1", "place"),
+            () if self.turn.is_some() => ("events INDEXED BY events_by_turn", "place"),
+            () if self.kind == Some(Kind::Hook) && self.everything && self.project.is_some() => {
+                ("events INDEXED BY hook_runs_by_project", "place")
+            }
+            () => ("events", "place"),
+        };
+
+        let weight = match () {
+            () if is_weighty => "weight = 0",
+            () if (self.everything || self.kind.is_some()) && self.turn.is_none() => "true",
+            () => "weight < 2",
+        };
+        let (mut sql, mut values) = (format!("SELECT {COLUMNS} FROM {table} WHERE {weight}"), Vec::new());
+        // Written out, since SQLite only uses a partial index for a constant.
+        if let Some(kind) = self.kind.or(self.blocker.as_ref().map(|_| Kind::Blocked)) {
+            sql += &format!(" AND kind = '{}'", kind.name());
+        }
+        let mut require = |condition: &str, value: Option<Value>| {
+            if let Some(value) = value {
+                sql += &format!(" AND {condition}");
+                values.push(value);
+            }
+        };
+        let phrases: Vec<String> = indexed.iter().map(|term| format!("\"{}\"", term.replace('"', "\"\""))).collect();
+        require("search MATCH ?", (!phrases.is_empty()).then(|| phrases.join(" ").into()));
+        for term in scanned {
+            require("instr(events.words, ?)", Some(term.into()));
+        }
+        for (column, value) in
+            [("project", &self.project), ("turn", &self.turn), ("tool", &self.tool), ("blocker", &self.blocker)]
+        {
+            require(&format!("{column} = ?"), value.clone().map(Value::from));
+        }
+        let first = self.since.map(first_place_at).max(self.after.map(|after| after + 1));
+        let end = [self.until.map(first_place_at), self.before].into_iter().flatten().min();
+        require(&format!("{place} >= ?"), first.map(Value::from));
+        require(&format!("{place} < ?"), end.map(Value::from));
+        require("id > ?", self.after_id.map(Value::from));
+        sql += &format!(" ORDER BY {place} {} LIMIT ?", if self.oldest_first { "ASC" } else { "DESC" });
+        values.push(self.limit.map_or(-1, i64::from).into());
+        (sql, values)
+    }
+}
+
+pub(crate) fn event_in(row: &Row, column: usize) -> rusqlite::Result<Event> {
+    serde_json::from_str(row.get_ref(column)?.as_str()?)
+        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
+}
+
+fn entry(row: &Row) -> rusqlite::Result<Entry> {
+    Ok(Entry { id: row.get(0)?, place: row.get(1)?, notice: row.get(2)?, event: event_in(row, 3)? })
+}
+
+impl History {
+    /// Hands over one entry at a time, so any number fit in memory.
+    pub fn each(&self, query: &Query, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        let (sql, values) = query.to_sql();
+        self.db.prepare_cached(&sql)?.query_map(params_from_iter(values), entry)?.try_for_each(|entry| take(entry?))
+    }
+
+    pub fn list(&self, query: &Query) -> Result<Vec<Entry>> {
+        let mut entries = Vec::new();
+        self.each(query, |entry| {
+            entries.push(entry);
+            Ok(())
+        })?;
+        Ok(entries)
+    }
+
+    pub fn get(&self, id: Id) -> Result<Option<Entry>> {
+        Ok(self
+            .db
+            .prepare_cached(&format!("SELECT {COLUMNS} FROM events WHERE id = ?"))?
+            .query_row([id], entry)
+            .optional()?)
+    }
+
+    pub fn last_id(&self) -> Result<Id> {
+        Ok(self.db.prepare_cached("SELECT ifnull(max(id), 0) FROM events")?.query_row([], |row| row.get(0))?)
+    }
+}

@@ -1,0 +1,52 @@
+use std::collections::HashMap;
+
+use anyhow::Result;
+use journal::{Kind, Millis};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{History, PLACES_A_MILLISECOND, first_place_at};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+pub struct RuleHits {
+    pub count: u32,
+    pub last_at: Millis,
+}
+
+impl History {
+    /// Each project's root and the time of its latest event, latest first.
+    pub fn projects(&self) -> Result<Vec<(String, Millis)>> {
+        let mut projects = self.db.prepare_cached("SELECT root, seen_at FROM projects ORDER BY seen_at DESC")?;
+        Ok(projects.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?)
+    }
+
+    /// How many events of a kind that is not routine happened from `since` up to `until`.
+    pub fn count(&self, kind: Kind, project: Option<&str>, since: Millis, until: Millis) -> Result<u32> {
+        let in_project = if project.is_some() { "project = ?4" } else { "?4 IS NULL" };
+        let sql = format!(
+            "SELECT count(*) FROM events WHERE weight = 0 AND kind = ?1 AND place >= ?2 AND place < ?3 AND {in_project}"
+        );
+        Ok(self
+            .db
+            .prepare_cached(&sql)?
+            .query_row((kind.name(), first_place_at(since), first_place_at(until), project), |row| row.get(0))?)
+    }
+
+    pub fn rule_hits(&self, project: Option<&str>, since: Millis) -> Result<HashMap<String, RuleHits>> {
+        let sql = "SELECT event ->> '$.by.rule', count(*), max(place) FROM events
+                   WHERE weight = 0 AND kind = 'blocked' AND blocker = 'rule' AND place >= ?1 AND (?2 IS NULL OR project = ?2)
+                   GROUP BY 1";
+        let hits = |row: &rusqlite::Row| {
+            Ok((row.get(0)?, RuleHits { count: row.get(1)?, last_at: row.get::<_, i64>(2)? / PLACES_A_MILLISECOND }))
+        };
+        Ok(self.db.prepare_cached(sql)?.query_map((first_place_at(since), project), hits)?.collect::<Result<_, _>>()?)
+    }
+
+    /// The tools that have been blocked, for a filter to offer.
+    pub fn blocked_tools(&self) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT tool FROM
+                   (SELECT tool FROM events WHERE weight = 0 AND kind = 'blocked' ORDER BY place DESC LIMIT 2000)
+                   WHERE tool IS NOT NULL ORDER BY 1";
+        Ok(self.db.prepare_cached(sql)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+}

@@ -1,0 +1,243 @@
+use std::collections::HashMap;
+
+use anyhow::Result;
+use journal::{Answerer, Event, Millis, Origin, What};
+use rusqlite::{OptionalExtension, Transaction, TransactionBehavior, params};
+
+use crate::{History, Id, PLACES_A_MILLISECOND, Place, first_place_at, merge, notes::REVISION, query::event_in, words};
+
+const LAST_ID: &str = "last_id";
+/// A clock that steps back by less than this does not change the order of events.
+const SMALL_CLOCK_STEP: Millis = 60 * 60 * 1000;
+
+/// Changes that land together or not at all.
+pub struct Batch<'a> {
+    pub(crate) tx: Transaction<'a>,
+    last_id: Id,
+    last_place: Place,
+    is_changed: bool,
+    projects: HashMap<String, Millis>,
+    /// The search index is filled at the end, in order: any other order makes it write out a segment for each row.
+    unindexed: Vec<Place>,
+}
+
+/// What became of a report.
+#[derive(Debug)]
+pub struct Stored {
+    pub id: Id,
+    /// All that is known, with earlier reports of the same happening.
+    pub event: Event,
+    /// False if it only added to, or repeated, an event of the same kind.
+    pub is_new: bool,
+}
+
+struct Known {
+    place: Place,
+    id: Id,
+    started: bool,
+    ran: bool,
+    event: Event,
+}
+
+impl History {
+    pub fn batch(&mut self) -> Result<Batch<'_>> {
+        let tx = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        let last_id = crate::notes::read(&tx, LAST_ID)?;
+        let last_place =
+            tx.prepare_cached("SELECT ifnull(max(place), 0) FROM events")?.query_row([], |row| row.get(0))?;
+        Ok(Batch { tx, last_id, last_place, is_changed: false, projects: HashMap::new(), unindexed: Vec::new() })
+    }
+}
+
+impl Batch<'_> {
+    /// Adds an event from the journal, whose order is the true one.
+    pub fn add(&mut self, event: &Event) -> Result<Stored> {
+        self.put(event, true)
+    }
+
+    /// Adds an event that was found afterwards, in its place in time.
+    pub fn add_found(&mut self, event: &Event) -> Result<Stored> {
+        self.put(event, false)
+    }
+
+    pub fn has(&self, key: &str) -> Result<bool> {
+        Ok(self.tx.prepare_cached("SELECT 1 FROM events WHERE key = ?")?.exists([key])?)
+    }
+
+    /// Notes who said yes to a call that our rule asked about.
+    pub fn approve(&mut self, key: &str, by: Answerer) -> Result<()> {
+        if let Some(known) = self.find(key)?
+            && let What::Blocked(block) = &known.event.what
+        {
+            let what = What::Blocked(merge::approved(block, by));
+            self.update(known, what, false, true)?;
+        }
+        Ok(())
+    }
+
+    pub fn set_notice(&mut self, id: Id, notice: &str) -> Result<()> {
+        self.is_changed |=
+            self.tx.prepare_cached("UPDATE events SET notice = ? WHERE id = ?")?.execute((notice, id))? > 0;
+        Ok(())
+    }
+
+    pub fn add_project(&mut self, root: &str, seen_at: Millis) {
+        match self.projects.get_mut(root) {
+            Some(latest) => *latest = seen_at.max(*latest),
+            None => drop(self.projects.insert(root.to_owned(), seen_at)),
+        }
+    }
+
+    pub fn commit(mut self) -> Result<()> {
+        self.unindexed.sort_unstable();
+        self.unindexed.dedup();
+        for place in &self.unindexed {
+            let words: String = self
+                .tx
+                .prepare_cached("SELECT words FROM events WHERE place = ?")?
+                .query_row([place], |row| row.get(0))?;
+            self.tx.prepare_cached("INSERT INTO search (rowid, words) VALUES (?, ?)")?.execute((place, words))?;
+        }
+        for (root, at) in &self.projects {
+            let sql = "INSERT INTO projects VALUES (?1, ?2) ON CONFLICT DO UPDATE SET seen_at = max(seen_at, ?2)";
+            self.tx.prepare_cached(sql)?.execute((root, at))?;
+        }
+        if self.is_changed || !self.projects.is_empty() {
+            self.set_note(LAST_ID, &self.last_id)?;
+            self.set_note(REVISION, &(self.note::<u64>(REVISION)? + 1))?;
+        }
+        Ok(self.tx.commit()?)
+    }
+
+    pub(crate) fn mark_changed(&mut self) {
+        self.is_changed = true;
+    }
+
+    fn put(&mut self, report: &Event, is_in_order: bool) -> Result<Stored> {
+        let (starts, ran) = (merge::starts_call(&report.what), merge::shows_call_ran(&report.what));
+        let known = report.key.as_deref().map(|key| self.find(key)).transpose()?.flatten();
+        // A second start is a second call, whatever its id.
+        if let Some(known) = known.filter(|known| !(starts && known.started)) {
+            let what = merge::merge(&known.event.what, known.ran, &report.what);
+            return self.update(known, what, starts, ran);
+        }
+        let place = self.place_for(report.at, is_in_order)?;
+        self.last_id += 1;
+        // The transcript's path and the terminal matter only while a session lives.
+        let event =
+            Event { origin: Origin { transcript: None, client: None, ..report.origin.clone() }, ..report.clone() };
+        let Origin { project, turn, .. } = &event.origin;
+        let (columns, words) = (Columns::of(&event)?, words::of(&event));
+        self.tx.prepare_cached("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?)")?.execute(
+            params![
+                place,
+                self.last_id,
+                event.key,
+                columns.kind,
+                columns.weight,
+                project,
+                turn,
+                columns.tool,
+                columns.blocker,
+                starts,
+                ran,
+                words,
+                columns.json,
+            ],
+        )?;
+        self.unindexed.extend((!words.is_empty()).then_some(place));
+        if let Some(project) = project {
+            self.add_project(project, event.at);
+        }
+        self.is_changed = true;
+        Ok(Stored { id: self.last_id, event, is_new: true })
+    }
+
+    fn update(&mut self, known: Known, what: What, starts: bool, ran: bool) -> Result<Stored> {
+        // A new id brings a call that turned into a block to whoever follows the history.
+        let is_new = what.kind() != known.event.what.kind();
+        self.last_id += Id::from(is_new);
+        let id = if is_new { self.last_id } else { known.id };
+        let (started, ran) = (known.started || starts, known.ran || ran);
+        if what == known.event.what && (started, ran) == (known.started, known.ran) {
+            return Ok(Stored { id, event: known.event, is_new });
+        }
+        let event = Event { what, ..known.event };
+        let (columns, words) = (Columns::of(&event)?, words::of(&event));
+        let old_words: String = self
+            .tx
+            .prepare_cached("SELECT words FROM events WHERE place = ?")?
+            .query_row([known.place], |row| row.get(0))?;
+        if words != old_words && !self.unindexed.iter().rev().any(|place| *place == known.place) {
+            if !old_words.is_empty() {
+                let sql = "INSERT INTO search (search, rowid, words) VALUES ('delete', ?, ?)";
+                self.tx.prepare_cached(sql)?.execute((known.place, old_words))?;
+            }
+            self.unindexed.push(known.place);
+        }
+        if is_new {
+            let sql = "UPDATE events SET id = ?, kind = ?, weight = ? WHERE place = ?";
+            self.tx.prepare_cached(sql)?.execute((id, columns.kind, columns.weight, known.place))?;
+        }
+        let sql = "UPDATE events SET blocker = ?, started = ?, ran = ?, words = ?, event = ? WHERE place = ?";
+        self.tx.prepare_cached(sql)?.execute((columns.blocker, started, ran, words, columns.json, known.place))?;
+        self.is_changed = true;
+        Ok(Stored { id, event, is_new })
+    }
+
+    fn find(&self, key: &str) -> Result<Option<Known>> {
+        let sql = "SELECT place, id, started, ran, event FROM events WHERE key = ? ORDER BY place DESC LIMIT 1";
+        let known = |row: &rusqlite::Row| {
+            Ok(Known {
+                place: row.get(0)?,
+                id: row.get(1)?,
+                started: row.get(2)?,
+                ran: row.get(3)?,
+                event: event_in(row, 4)?,
+            })
+        };
+        Ok(self.tx.prepare_cached(sql)?.query_row([key], known).optional()?)
+    }
+
+    fn place_for(&mut self, at: Millis, is_in_order: bool) -> Result<Place> {
+        let mut place = first_place_at(at);
+        if place > self.last_place || (is_in_order && self.last_place - place < first_place_at(SMALL_CLOCK_STEP)) {
+            self.last_place = place.max(self.last_place + 1);
+            return Ok(self.last_place);
+        }
+        let mut last_taken = self.tx.prepare_cached("SELECT max(place) FROM events WHERE place BETWEEN ? AND ?")?;
+        loop {
+            let end = place + PLACES_A_MILLISECOND - 1;
+            match last_taken.query_row([place, end], |row| row.get::<_, Option<Place>>(0))? {
+                Some(taken) if taken == end => place = end + 1,
+                taken => {
+                    place = taken.map_or(place, |taken| taken + 1);
+                    self.last_place = self.last_place.max(place);
+                    return Ok(place);
+                }
+            }
+        }
+    }
+}
+
+/// The columns that repeat a part of the event, for filters.
+struct Columns<'a> {
+    kind: &'static str,
+    weight: u8,
+    tool: Option<&'a str>,
+    blocker: Option<&'static str>,
+    json: String,
+}
+
+impl<'a> Columns<'a> {
+    fn of(event: &'a Event) -> Result<Self> {
+        let what = &event.what;
+        Ok(Self {
+            kind: what.kind().name(),
+            weight: u8::from(what.is_routine()) + u8::from(what.is_bookkeeping()),
+            tool: what.call().map(|call| call.tool.as_str()),
+            blocker: if let What::Blocked(block) = what { Some(block.by.name()) } else { None },
+            json: serde_json::to_string(event)?,
+        })
+    }
+}

@@ -1,0 +1,154 @@
+#![allow(clippy::unwrap_used)]
+
+use std::fs;
+
+use history::{Erasure, History, Query};
+use journal::*;
+
+fn call(id: &str, target: &str) -> Call {
+    Call { id: Some(id.into()), tool: "Bash".into(), verb: Verb::Run, target: target.into() }
+}
+
+fn event(what: What) -> Event {
+    Event::new(Origin { project: Some("/code/shop".into()), ..Origin::default() }, what)
+}
+
+fn tool(id: &str, target: &str, phase: Phase) -> Event {
+    event(What::Tool(ToolUse { call: call(id, target), phase, duration_ms: None, error: None }))
+}
+
+fn block(by: Blocker, outcome: BlockOutcome, ours: bool) -> Event {
+    let (call, fingerprint) = (Some(call("1", "git push -f")), ours.then(String::new));
+    event(What::Blocked(Block { stage: Stage::Call, call, by, outcome, reason: "No".into(), diff: None, fingerprint }))
+}
+
+fn add(history: &mut History, events: &[Event]) {
+    let mut batch = history.batch().unwrap();
+    events.iter().for_each(|event| drop(batch.add(event).unwrap()));
+    batch.commit().unwrap();
+}
+
+/// The one row that the reports make, whether they come in one batch or in several.
+fn merged(reports: &[Event]) -> What {
+    let rows = [reports.len(), 1].map(|size| {
+        let mut history = History::in_memory().unwrap();
+        reports.chunks(size).for_each(|reports| add(&mut history, reports));
+        let rows = history.list(&Query { search: Some("push".into()), ..Query::default() }).unwrap();
+        assert_eq!(rows.len(), 1);
+        rows[0].event.what.clone()
+    });
+    assert_eq!(rows[0], rows[1]);
+    rows[0].clone()
+}
+
+fn found(history: &History, search: &str) -> Vec<String> {
+    let rows = history.list(&Query { search: Some(search.into()), ..Query::default() }).unwrap();
+    rows.iter().map(|row| row.event.what.call().unwrap().target.to_string()).collect()
+}
+
+fn rule() -> Blocker {
+    Blocker::Rule { rule: "force-push".into() }
+}
+
+#[test]
+fn a_command_that_ran_is_no_block_whatever_it_printed() {
+    let printed = block(Blocker::Person, BlockOutcome::Denied, false);
+    let what = merged(&[tool("1", "git push -f", Phase::Started), tool("1", "git push -f", Phase::Finished), printed]);
+    assert_eq!(what.kind(), Kind::Tool);
+}
+
+#[test]
+fn a_question_of_ours_records_who_answered_in_either_order() {
+    let asked = block(rule(), BlockOutcome::Asked, true);
+    let answers = [
+        (block(Blocker::Person, BlockOutcome::Denied, false), Answerer::Person, false),
+        (block(rule(), BlockOutcome::Denied, false), Answerer::Nobody, false),
+    ];
+    for (answer, who, yes) in answers {
+        for reports in [[asked.clone(), answer.clone()], [answer, asked.clone()]] {
+            let What::Blocked(block) = merged(&reports) else { panic!("not a block") };
+            assert_eq!(block.by, rule());
+            assert!(matches!(block.outcome, BlockOutcome::Answered { by, allowed, .. } if by == who && allowed == yes));
+        }
+    }
+    let What::Blocked(block) = merged(&[asked, tool("1", "git push -f", Phase::Finished)]) else {
+        panic!("not a block")
+    };
+    assert_eq!(block.outcome, BlockOutcome::Answered { by: Answerer::Person, allowed: true, comment: None });
+}
+
+#[test]
+fn a_watched_call_that_a_hook_denies_is_the_hooks_block() {
+    let hook = Blocker::Hook { command: Some("guard.sh".into()), file: None, plugin: None };
+    let reports = [block(rule(), BlockOutcome::Watched, true), block(hook.clone(), BlockOutcome::Denied, false)];
+    assert!(matches!(merged(&reports), What::Blocked(block) if block.by == hook && block.outcome.stopped_it()));
+}
+
+#[test]
+fn search_takes_any_text_as_text() {
+    let mut history = History::in_memory().unwrap();
+    let commands = ["cat \"Résumé\" OR x", "ls -l 100%", "echo 日本語のテスト", "a\0b NEAR(c)"];
+    add(&mut history, &commands.map(|command| tool(command, command, Phase::Started)));
+    for (search, index) in [("RÉSUM", 0), ("é\" or", 0), ("%", 1), ("-l", 1), ("本語の", 2), ("near(c", 3)] {
+        assert_eq!(found(&history, search), [commands[index]], "{search}");
+    }
+    assert!(found(&history, "'; DROP TABLE events; -- *").is_empty());
+}
+
+#[test]
+fn a_clock_that_steps_back_keeps_the_order() {
+    let mut history = History::in_memory().unwrap();
+    let first = tool("1", "one", Phase::Started);
+    let second = Event { at: first.at - 60_000, ..tool("2", "two", Phase::Started) };
+    add(&mut history, &[first, second]);
+    assert_eq!(found(&history, ""), ["two", "one"]);
+}
+
+#[test]
+fn pruning_takes_only_old_routine_events() {
+    let mut history = History::in_memory().unwrap();
+    let old = |event| Event { at: 1_000, ..event };
+    add(&mut history, &[old(tool("2", "git old", Phase::Started)), old(block(rule(), BlockOutcome::Denied, true))]);
+    add(&mut history, &[tool("3", "git new", Phase::Started)]);
+    assert!(!history.prune(2_000).unwrap());
+    assert_eq!(found(&history, "git"), ["git new", "git push -f"]);
+}
+
+#[test]
+fn erased_text_is_gone_from_the_files() {
+    let dir = tempfile::tempdir().unwrap();
+    let mut history = History::open(&dir.path().join("history.db")).unwrap();
+    add(
+        &mut history,
+        &[
+            tool("1", "echo zqxjkv", Phase::Started),
+            Event { origin: Origin::default(), ..tool("2", "echo kept", Phase::Started) },
+        ],
+    );
+    let mut batch = history.batch().unwrap();
+    assert_eq!(batch.erase(&Erasure { project: Some("/code/shop".into()), ..Erasure::default() }).unwrap(), 1);
+    batch.commit().unwrap();
+    history.scrub().unwrap();
+    assert_eq!(found(&history, "echo"), ["echo kept"]);
+    for file in fs::read_dir(dir.path()).unwrap() {
+        let bytes = fs::read(file.unwrap().path()).unwrap();
+        assert!(!["zqx", "/code/shop"].iter().any(|trace| String::from_utf8_lossy(&bytes).contains(trace)));
+    }
+}
+
+#[test]
+fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("history.db");
+    fs::write(&path, "not a database, but somebody's data").unwrap();
+    let history = History::open(&path).unwrap();
+    assert_eq!(history.list(&Query::default()).unwrap()[0].event.what.kind(), Kind::Problem);
+    drop(history);
+    let mut files = fs::read_dir(dir.path()).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
+    assert!(files.any(|bytes| bytes.starts_with(b"not a database")));
+
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    let before = fs::read(&path).unwrap();
+    assert!(format!("{:#}", History::open(&path).err().unwrap()).contains("newer Tenterhook"));
+    assert_eq!(fs::read(&path).unwrap(), before);
+}
