@@ -1,0 +1,125 @@
+use std::{
+    collections::HashMap,
+    sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result};
+use claude::{Answer, Ask};
+use config::Dirs;
+use interprocess::local_socket::{Stream, prelude::*};
+
+use crate::{address, receive, send};
+
+/// A request and its event in the journal travel apart, and either may come first.
+const CROSSING: Duration = Duration::from_millis(250);
+const TOO_LATE: &str = "that request is no longer open here; if it still waits, answer it in the terminal";
+
+struct Waiting {
+    ask: Ask,
+    stream: Stream,
+    since: Instant,
+}
+
+/// The app's end: the requests whose bridges wait.
+#[derive(Default)]
+pub struct Desk {
+    waiting: Mutex<HashMap<String, Waiting>>,
+    arrival: Condvar,
+}
+
+impl Desk {
+    /// Takes requests from now on.
+    pub fn open(self: &Arc<Self>, dirs: &Dirs) -> Result<()> {
+        let listener = address::listen(dirs).context("could not open the socket for answering from the desktop")?;
+        let desk = Arc::clone(self);
+        thread::spawn(move || {
+            for stream in listener.incoming().map_while(Result::ok) {
+                let desk = Arc::clone(&desk);
+                thread::spawn(move || {
+                    if let Some((ticket, ask)) = receive(&stream) {
+                        desk.waiting().insert(ticket, Waiting { ask, stream, since: Instant::now() });
+                        desk.arrival.notify_all();
+                    }
+                });
+            }
+        });
+        Ok(())
+    }
+
+    pub fn ask(&self, ticket: &str) -> Option<Ask> {
+        self.waiting().get(ticket).map(|waiting| waiting.ask.clone())
+    }
+
+    /// For a request whose event has only just come.
+    pub fn await_ask(&self, ticket: &str) -> Option<Ask> {
+        drop(self.arrival.wait_timeout_while(self.waiting(), CROSSING, |waiting| !waiting.contains_key(ticket)));
+        self.ask(ticket)
+    }
+
+    pub fn answer(&self, ticket: &str, answer: &Answer) -> Result<()> {
+        let waiting = self.waiting().remove(ticket).context(TOO_LATE)?;
+        send(&waiting.stream, answer).ok().context(TOO_LATE)
+    }
+
+    /// Lets a bridge go without an answer.
+    pub fn release(&self, ticket: &str) {
+        self.waiting().remove(ticket);
+    }
+
+    /// Lets go of the bridges whose requests were never seen to open.
+    pub fn release_all_but(&self, is_open: impl Fn(&str) -> bool) {
+        self.waiting().retain(|ticket, waiting| is_open(ticket) || waiting.since.elapsed() < CROSSING * 20);
+    }
+
+    fn waiting(&self) -> MutexGuard<'_, HashMap<String, Waiting>> {
+        self.waiting.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Line;
+
+    fn round_trip(settle: impl FnOnce(&Desk)) -> Option<Answer> {
+        let home = tempfile::tempdir().unwrap();
+        let dirs =
+            Dirs::in_home(&home.path().join(if cfg!(target_os = "linux") { "long".repeat(40) } else { String::new() }));
+        assert!(Line::open(&dirs).is_none());
+        let running =
+            config::files::open_private(std::fs::File::options().write(true).create(true), &dirs.app_lock()).unwrap();
+        running.lock().unwrap();
+        let desk = Arc::<Desk>::default();
+        desk.open(&dirs).unwrap();
+        let ask = Ask {
+            need: journal::Need::Permission,
+            tool: "Bash".into(),
+            text: "ls".into(),
+            diff: None,
+            is_whole: true,
+            warning: None,
+            questions: Vec::new(),
+            suggestions: Vec::new(),
+        };
+        let line = Line::open(&dirs).unwrap();
+        let bridge = thread::spawn(move || line.ask("ticket", &ask));
+        while desk.await_ask("ticket").is_none() {
+            assert!(!bridge.is_finished());
+        }
+        settle(&desk);
+        assert!(desk.answer("ticket", &Answer::Allow).is_err(), "only the first answer counts");
+        bridge.join().unwrap()
+    }
+
+    #[test]
+    fn an_answer_reaches_the_bridge() {
+        assert_eq!(round_trip(|desk| desk.answer("ticket", &Answer::Allow).unwrap()), Some(Answer::Allow));
+    }
+
+    #[test]
+    fn a_released_request_has_no_answer() {
+        assert_eq!(round_trip(|desk| desk.release("ticket")), None);
+    }
+}

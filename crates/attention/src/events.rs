@@ -1,0 +1,217 @@
+//! How the events that hooks report move a session.
+
+use journal::{Event, Need, Origin, Phase, Request, Stage, Starter, TestOutcome, ToolUse, TurnEnd, Verb, What};
+
+use crate::{Effects, EventId, Finish, LastTests, OpenRequest, SECOND, Session, Silence, Topic, session::Ending};
+
+/// The client says that a dialog is open six seconds after it opened.
+const SAME_DIALOG: journal::Millis = 15 * SECOND;
+const MAX_COUNTED: usize = 1_000;
+const MAX_OPEN_REQUESTS: usize = 50;
+
+pub(crate) fn concerns_session(what: &What) -> bool {
+    !matches!(what, What::Other { .. } | What::Problem { .. } | What::Hook(_) | What::Todo(_) | What::Check(_))
+}
+
+impl Session {
+    pub(crate) fn observe(&mut self, id: EventId, event: &Event, effects: &mut Effects) {
+        let (at, origin) = (event.at, &event.origin);
+        self.active_at = at;
+        if origin.subagent.is_none() {
+            let transcript = origin.transcript.clone().or(self.origin.transcript.take());
+            self.origin =
+                Origin { transcript, client: origin.client.clone().or(self.origin.client.take()), ..origin.clone() };
+        }
+        match &event.what {
+            What::Session(change) if change.ended => self.exit(at, effects),
+            What::Session(change) => {
+                (self.title, self.has_exited) = (change.title.clone().or(self.title.take()), false)
+            }
+            What::Prompt(prompt) => {
+                self.title = prompt.title.clone().or(self.title.take());
+                if prompt.by_person {
+                    self.prompt = Some(journal::Text::head(&prompt.text, 200));
+                }
+                // The client also hands a running turn its queued messages, and wakes it after a subagent.
+                let is_same_turn = origin.turn.is_some() && origin.turn == self.turn.id && self.ending.is_none();
+                if !(self.turn.is_open && self.turn.is_hooked && (is_same_turn || !prompt.by_person)) {
+                    self.begin_turn(origin.turn.clone(), at, true);
+                    self.requests.retain(|open| open.subagent.is_some());
+                }
+                self.drop_ending(Silence::NextPromptStarted, effects);
+                (self.turn.id, self.turn.saw_stop) = (origin.turn.clone(), false);
+            }
+            What::Tool(tool) => self.tool(tool, event, effects),
+            What::Blocked(_) | What::Test(_) => self.count(id, event, effects),
+            What::Request(request) => self.request(id, request, event, effects),
+            What::Step { .. } => self.requests.retain(|open| open.subagent != origin.subagent),
+            What::Turn(end) => self.stop(id, end, event, effects),
+            What::Interrupted if origin.subagent.is_none() => self.interrupt(at, effects),
+            What::Interrupted => self.requests.retain(|open| open.subagent != origin.subagent),
+            What::Error { .. } if origin.subagent.is_some() => effects.silenced.push((id, Silence::Subagent)),
+            What::Error { code, message } => {
+                self.drop_ending(Silence::SentBack, effects);
+                self.join_turn(event);
+                let error = Finish::Error { code: code.clone(), message: message.clone() };
+                if self.turn.is_announced && self.finish.as_ref() == Some(&error) {
+                    return effects.silenced.push((id, Silence::AlreadyAnnounced));
+                }
+                self.finish_turn(id, at, error, effects);
+            }
+            _ => {}
+        }
+        self.turn.is_hooked |= !matches!(event.what, What::Session(_)) && !is_inferred(event);
+    }
+
+    /// Counts a block or a test run into the turn.
+    pub(crate) fn count(&mut self, id: EventId, event: &Event, effects: &mut Effects) {
+        match &event.what {
+            What::Blocked(block) if block.stage == Stage::Prompt => self.close_turn(event.at),
+            What::Blocked(block) if block.stage == Stage::Call && block.outcome.stopped_it() => {
+                self.close_requests_for(event);
+                // The person knows of their own refusals.
+                let is_own = matches!(block.by, journal::Blocker::Person)
+                    || matches!(block.outcome, journal::BlockOutcome::Answered { by: journal::Answerer::Person, .. });
+                if !is_own && self.turn.blocks.len() < MAX_COUNTED && self.turn.blocks.insert(id) {
+                    self.announce(
+                        id,
+                        event.at,
+                        Topic::Blocked { call: block.call.clone(), reason: block.reason.clone() },
+                        effects,
+                    );
+                }
+            }
+            What::Test(run) => {
+                self.tests = Some(LastTests {
+                    outcome: run.outcome,
+                    passed: run.passed,
+                    failed: run.failed,
+                    edited_since: false,
+                });
+                self.turn.ran_tests = true;
+                if run.outcome != TestOutcome::Passed && run.started_by == Starter::Agent {
+                    self.announce(id, event.at, Topic::TestsFailing(run.clone()), effects);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub(crate) fn interrupt(&mut self, at: journal::Millis, effects: &mut Effects) {
+        self.drop_ending(Silence::Interrupted, effects);
+        self.close_turn(at);
+        self.turn.saw_stop = true;
+    }
+
+    fn tool(&mut self, tool: &ToolUse, event: &Event, effects: &mut Effects) {
+        if tool.phase == Phase::Started {
+            if event.origin.subagent.is_none() {
+                self.drop_ending(Silence::SentBack, effects);
+                self.join_turn(event);
+                if !self.turn.is_open {
+                    self.begin_turn(event.origin.turn.clone(), event.at, false);
+                }
+            }
+            self.doing = Some(tool.call.clone());
+            return;
+        }
+        self.close_requests_for(event);
+        self.doing.take_if(|call| call.id == tool.call.id);
+        if tool.phase == Phase::Finished && tool.call.verb == Verb::Write {
+            if self.turn.files.len() < MAX_COUNTED {
+                self.turn.files.insert(tool.call.target.clone());
+            }
+            self.tests.iter_mut().for_each(|tests| tests.edited_since = true);
+        }
+    }
+
+    /// A request has no call id, so it is known by its tool and target. A question's input changes with its answer.
+    fn close_requests_for(&mut self, event: &Event) {
+        let Some(call) = event.what.call() else { return };
+        let is_for_call = |open: &OpenRequest| {
+            let is_same = |asked: &journal::Call| {
+                asked.tool == call.tool && (asked.target == call.target || open.request.need != Need::Permission)
+            };
+            open.subagent == event.origin.subagent && open.request.call.as_ref().is_none_or(is_same)
+        };
+        if let Some(index) = self.requests.iter().position(is_for_call) {
+            self.requests.remove(index);
+        }
+    }
+
+    fn request(&mut self, id: EventId, request: &Request, event: &Event, effects: &mut Effects) {
+        let follows_request = !self.requests.is_empty() || self.asked_at.is_some_and(|at| event.at - at < SAME_DIALOG);
+        if request.need == Need::Unspecified && follows_request && !is_inferred(event) {
+            return effects.silenced.push((id, Silence::SameRequest));
+        }
+        self.asked_at = Some(event.at);
+        if self.is_headless() || event.origin.client.as_ref().is_some_and(|client| client.headless) {
+            return effects.silenced.push((id, Silence::NobodyIsAsked));
+        }
+        if self.requests.len() >= MAX_OPEN_REQUESTS {
+            self.requests.remove(0);
+        }
+        let subagent = event.origin.subagent.clone();
+        self.requests.push(OpenRequest {
+            event: id,
+            at: event.at,
+            request: request.clone(),
+            subagent,
+            is_reminded: false,
+        });
+        self.announce(id, event.at, Topic::NeedsYou { request: request.clone(), is_reminder: false }, effects);
+    }
+
+    fn stop(&mut self, id: EventId, end: &TurnEnd, event: &Event, effects: &mut Effects) {
+        self.drop_ending(Silence::SentBack, effects);
+        self.join_turn(event);
+        self.turn.saw_stop = true;
+        self.requests.retain(|open| open.subagent.is_some() && end.subagents_running > 0);
+        let silence = match () {
+            () if event.origin.subagent.is_some() => Silence::Subagent,
+            () if self.turn.is_announced => Silence::AlreadyAnnounced,
+            () if end.sent_back => Silence::SentBack,
+            () if end.subagents_running > 0 => Silence::SubagentsWorking,
+            () => {
+                self.turn.is_open = true;
+                self.ending = Some(Ending {
+                    event: Some(id),
+                    at: event.at,
+                    end: end.clone(),
+                    is_sent_back: false,
+                    deadline: None,
+                });
+                // With no client to ask, there is nothing to wait for.
+                if is_inferred(event) || event.origin.client.as_ref().is_none_or(|client| client.pid.is_none()) {
+                    self.settle(event.at, effects);
+                }
+                return;
+            }
+        };
+        self.turn.is_open |= !self.turn.is_announced;
+        effects.silenced.push((id, silence));
+    }
+
+    /// Starts a turn for an event whose prompt we never saw.
+    fn join_turn(&mut self, event: &Event) {
+        let id = &event.origin.turn;
+        let is_known = if id.is_some() && self.turn.id.is_some() { *id == self.turn.id } else { self.turn.is_open };
+        if !is_known && !is_inferred(event) {
+            self.begin_turn(id.clone(), event.at, false);
+        }
+        self.turn.id = id.clone().or(self.turn.id.take());
+    }
+
+    fn drop_ending(&mut self, why: Silence, effects: &mut Effects) {
+        effects.silenced.extend(self.ending.take().and_then(|ending| Some((ending.event?, why))));
+    }
+}
+
+/// The key of an event that was worked out from the client's own files.
+pub(crate) fn inferred_key(session: &str, at: journal::Millis) -> String {
+    format!("inferred:{session}:{at}")
+}
+
+fn is_inferred(event: &Event) -> bool {
+    event.key.as_ref().is_some_and(|key| key.starts_with("inferred:"))
+}

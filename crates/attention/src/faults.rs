@@ -1,0 +1,166 @@
+//! What is broken right now: the person's hooks, our checks, and Tenterhook itself.
+
+use journal::{CheckOutcome, Event, HookOutcome, Millis, Phase, Text, What};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Effects, EventId, MINUTE, Notice, Topic};
+
+/// A hook that fails now and then is announced again only after this long without a failure.
+const ANNOUNCE_AGAIN_AFTER: Millis = 60 * MINUTE;
+/// Nothing says when our own problems are over.
+const PROBLEM_LASTS: Millis = 10 * MINUTE;
+const HOOK_FAULT_LASTS: Millis = 24 * 60 * MINUTE;
+/// A failure's row can be written well after the turn's last hook event.
+const ROW_DELAY: Millis = 2_000;
+const MAX_FAULTS: usize = 50;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Faults(Vec<Fault>);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Fault {
+    /// Its latest failure.
+    pub event: EventId,
+    pub at: Millis,
+    pub project: Option<String>,
+    pub title: String,
+    pub message: Text,
+    #[ts(skip)]
+    subject: Subject,
+    /// Fixed, or dismissed by the person.
+    #[ts(skip)]
+    is_over: bool,
+    #[ts(skip)]
+    proof: Proof,
+}
+
+/// The client records nothing for a hook that succeeds in silence.
+/// So a hook counts as fixed once a later turn has given it a reason to run, and has ended with no new failure.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+enum Proof {
+    SameTurn,
+    LaterTurn,
+    HadReasonToRun,
+    OverAt(Millis),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Subject {
+    Hook { event: String, tool: Option<String>, command: Option<Text> },
+    Check(String),
+    Ourselves(Text),
+}
+
+impl Subject {
+    fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Hook { event, command, .. }, Self::Hook { event: other_event, command: other_command, .. }) => {
+                command == other_command && (command.is_some() || event == other_event)
+            }
+            _ => self == other,
+        }
+    }
+
+    fn runs_on(&self, what: &What) -> bool {
+        match (self, what) {
+            (Self::Hook { tool: Some(tool), .. }, What::Tool(used)) => {
+                used.phase == Phase::Finished && used.call.tool == *tool
+            }
+            (Self::Hook { event, .. }, What::Session(_)) => event.starts_with("Session"),
+            (Self::Hook { event, tool: None, .. }, What::Prompt(_)) => !event.starts_with("Session"),
+            _ => false,
+        }
+    }
+}
+
+impl Faults {
+    pub fn current(&self) -> impl Iterator<Item = &Fault> {
+        self.0.iter().filter(|fault| !fault.is_over)
+    }
+
+    pub fn dismiss(&mut self, event: EventId) {
+        self.0.iter_mut().filter(|fault| fault.event == event).for_each(|fault| fault.is_over = true);
+    }
+
+    pub(crate) fn observe(&mut self, id: EventId, event: &Event, effects: &mut Effects) {
+        let (subject, failure) = match &event.what {
+            What::Hook(run) => {
+                let name = run.command.as_deref().unwrap_or("an HTTP or background hook");
+                let cause = if run.outcome == HookOutcome::TimedOut {
+                    "It timed out."
+                } else {
+                    run.output.lines().last().unwrap_or("")
+                };
+                let failure =
+                    (format!("A {} hook is failing", run.event), Text::head(&format!("{name}\n{cause}"), 400));
+                let subject =
+                    Subject::Hook { event: run.event.clone(), tool: run.tool.clone(), command: run.command.clone() };
+                (subject, run.outcome.is_broken().then_some(failure))
+            }
+            What::Check(run) => {
+                let failure = (format!("The {} check cannot run", run.check), run.message.clone());
+                (Subject::Check(run.check.clone()), (run.outcome == CheckOutcome::Broken).then_some(failure))
+            }
+            What::Problem { message } => {
+                (Subject::Ourselves(message.clone()), Some(("Tenterhook has a problem".into(), message.clone())))
+            }
+            _ => return self.see_work(event),
+        };
+        let project = &event.origin.project;
+        let known = self.0.iter().position(|fault| fault.subject.is_same(&subject) && fault.project == *project);
+        if known.is_some_and(|index| self.0[index].at > event.at) {
+            return;
+        }
+        let Some((title, message)) = failure else {
+            return known.into_iter().for_each(|index| self.0[index].is_over = true);
+        };
+        // A hook in the user's settings fails in every project at once.
+        let is_announced = |fault: &Fault| {
+            fault.subject.is_same(&subject) && (!fault.is_over || event.at - fault.at < ANNOUNCE_AGAIN_AFTER)
+        };
+        if !self.0.iter().any(is_announced) {
+            let topic = Topic::Broken { title: title.clone(), message: message.clone() };
+            effects.notices.push(Notice { event: id, at: event.at, origin: event.origin.clone(), topic });
+        }
+        if let Some(replaced) = known.or((self.0.len() >= MAX_FAULTS).then_some(0)) {
+            self.0.remove(replaced);
+        }
+        let (at, project) = (event.at, project.clone());
+        self.0.push(Fault { event: id, at, project, title, message, subject, is_over: false, proof: Proof::SameTurn });
+    }
+
+    fn see_work(&mut self, event: &Event) {
+        for fault in self.0.iter_mut().filter(|fault| fault.project == event.origin.project && event.at > fault.at) {
+            let is_fresh_start = matches!(event.what, What::Prompt(_) | What::Session(_));
+            if fault.proof == Proof::SameTurn && is_fresh_start {
+                fault.proof = Proof::LaterTurn;
+            }
+            fault.proof = match (fault.proof, &event.what) {
+                (Proof::LaterTurn, what) if fault.subject.runs_on(what) => Proof::HadReasonToRun,
+                (Proof::HadReasonToRun, What::Turn(_)) => Proof::OverAt(event.at + ROW_DELAY),
+                (proof, _) => proof,
+            };
+        }
+    }
+
+    pub(crate) fn tick(&mut self, now: Millis) {
+        self.0.iter_mut().for_each(|fault| fault.is_over |= now >= fault.ends_at());
+        self.0.retain(|fault| !fault.is_over || now - fault.at < ANNOUNCE_AGAIN_AFTER);
+    }
+
+    pub(crate) fn next_deadline(&self) -> Option<Millis> {
+        self.current().map(Fault::ends_at).min()
+    }
+
+    pub(crate) fn forget(&mut self, covers: impl Fn(Option<&str>, Millis) -> bool) {
+        self.0.retain(|fault| !covers(fault.project.as_deref(), fault.at));
+    }
+}
+
+impl Fault {
+    fn ends_at(&self) -> Millis {
+        let lasts = if matches!(self.subject, Subject::Ourselves(_)) { PROBLEM_LASTS } else { HOOK_FAULT_LASTS };
+        if let Proof::OverAt(at) = self.proof { at } else { self.at + lasts }
+    }
+}

@@ -1,0 +1,146 @@
+//! The state of each agent session, and when to tell the person. It takes the clock as a value and touches nothing.
+
+mod burst;
+mod events;
+mod faults;
+mod notice;
+mod policy;
+mod session;
+mod signals;
+
+use std::collections::BTreeMap;
+
+pub use burst::{Burst, Bursts};
+pub use faults::{Fault, Faults};
+use journal::{Event, Millis};
+pub use notice::{LastTests, Notice, Topic, TurnSummary};
+pub use policy::{Circumstances, Silence, decide};
+use serde::{Deserialize, Serialize};
+pub use session::{Finish, OpenRequest, Session, State};
+
+/// The history's number for an event.
+pub type EventId = i64;
+
+const SECOND: Millis = 1_000;
+const MINUTE: Millis = 60 * SECOND;
+/// A session that nothing vouches for leaves the list after this long without a sign of life.
+const FORGET_AFTER: Millis = 24 * 60 * MINUTE;
+const MAX_SESSIONS: usize = 200;
+/// Finished runs stay listed after their client has exited, but a script's hundreds do not.
+const MAX_EXITED: usize = 10;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Attention {
+    sessions: BTreeMap<String, Session>,
+    pub faults: Faults,
+    /// Waits for the app, since the CLI may have been the one to take in the events.
+    outbox: Vec<Notice>,
+    #[serde(skip)]
+    effects: Effects,
+}
+
+/// What the caller has to write down after a step.
+#[derive(Debug, Default)]
+pub struct Effects {
+    pub notices: Vec<Notice>,
+    pub silenced: Vec<(EventId, Silence)>,
+    /// Happenings that no hook reported. They are to be stored, and then observed like any other.
+    pub inferred: Vec<Event>,
+}
+
+impl Attention {
+    pub fn sessions(&self) -> impl Iterator<Item = &Session> {
+        self.sessions.values()
+    }
+
+    pub fn session(&self, id: &str) -> Option<&Session> {
+        self.sessions.get(id)
+    }
+
+    pub fn open_request(&self, event: EventId) -> Option<(&Session, &OpenRequest)> {
+        self.sessions().find_map(|session| Some((session, session.requests.iter().find(|open| open.event == event)?)))
+    }
+
+    /// Takes in a new event.
+    pub fn observe(&mut self, id: EventId, event: &Event) {
+        self.faults.observe(id, event, &mut self.effects);
+        if !events::concerns_session(&event.what) {
+            return;
+        }
+        // A payload piped in by hand may name no session.
+        let name = event.origin.session.as_deref().unwrap_or_default();
+        if !self.sessions.contains_key(name) {
+            self.sessions.insert(name.to_owned(), Session::new(name, event.origin.clone(), event.at));
+            self.bound();
+        }
+        if let Some(session) = self.sessions.get_mut(name) {
+            session.observe(id, event, &mut self.effects);
+        }
+    }
+
+    /// Takes in a block or a test run that was found in a transcript, perhaps long after it happened.
+    pub fn observe_found(&mut self, id: EventId, event: &Event) {
+        self.faults.observe(id, event, &mut self.effects);
+        let session = event.origin.session.as_ref().and_then(|name| self.sessions.get_mut(name));
+        if let Some(session) = session.filter(|session| event.at >= session.turn.started_at) {
+            session.count(id, event, &mut self.effects);
+        }
+    }
+
+    /// Settles whatever has waited long enough. `has_transcript` says whether a session's transcript can be read.
+    pub fn tick(&mut self, now: Millis, has_transcript: impl Fn(&Session) -> bool) {
+        for session in self.sessions.values_mut() {
+            let has_transcript = session.awaits_evidence() && has_transcript(session);
+            session.tick(now, has_transcript, &mut self.effects);
+        }
+        self.sessions.retain(|_, session| session.stays_listed(now));
+        self.faults.tick(now);
+        self.bound();
+    }
+
+    /// When `tick` next has something to do.
+    pub fn next_deadline(&self) -> Option<Millis> {
+        self.sessions().filter_map(Session::next_deadline).chain(self.faults.next_deadline()).min()
+    }
+
+    /// The person has been to this session, so its result is read.
+    pub fn visit(&mut self, session: &str) {
+        if let Some(session) = self.sessions.get_mut(session) {
+            session.unread = false;
+        }
+    }
+
+    /// The request was answered on the desktop.
+    pub fn answered(&mut self, event: EventId) {
+        self.sessions.values_mut().for_each(|session| session.requests.retain(|open| open.event != event));
+    }
+
+    /// Drops what is kept of the sessions, faults and notices that `covers` picks by project and time.
+    pub fn forget(&mut self, covers: impl Fn(Option<&str>, Millis) -> bool) {
+        self.sessions.retain(|_, session| !covers(session.origin.project.as_deref(), session.active_at));
+        self.faults.forget(&covers);
+        self.outbox.retain(|notice| !covers(notice.origin.project.as_deref(), notice.at));
+    }
+
+    /// Moves new notices to the outbox, and returns the rest for the caller to write down.
+    pub fn take_effects(&mut self) -> Effects {
+        self.outbox.append(&mut self.effects.notices);
+        std::mem::take(&mut self.effects)
+    }
+
+    /// Empties the outbox of the notices that `is_taken` picks.
+    pub fn take_notices(&mut self, mut is_taken: impl FnMut(&Notice) -> bool) -> Vec<Notice> {
+        self.outbox.extract_if(.., |notice| is_taken(notice)).collect()
+    }
+
+    fn bound(&mut self) {
+        for (limit, only_exited) in [(MAX_EXITED, true), (MAX_SESSIONS, false)] {
+            let counted = |session: &&Session| session.has_exited || !only_exited;
+            while self.sessions().filter(counted).count() > limit {
+                let oldest = self.sessions().filter(counted).min_by_key(|session| session.active_at);
+                let oldest = oldest.map(|session| session.id.clone()).unwrap_or_default();
+                self.sessions.remove(&oldest);
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Whether a notice becomes a notification.
+
+use std::fmt;
+
+use config::notifications::Notifications;
+use journal::Millis;
+
+use crate::{MINUTE, Notice, Topic};
+
+/// News older than this, as after sleep, is left to the window.
+const STALE_AFTER: Millis = 2 * MINUTE;
+
+/// Why an event raised no notification.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    AppClosed,
+    Stale,
+    Muted,
+    QuietHours,
+    SwitchedOff,
+    KindSwitchedOff,
+    HeadlessSwitchedOff,
+    ShortTurn,
+    Focused,
+    Nested,
+    Subagent,
+    SubagentsWorking,
+    SentBack,
+    Interrupted,
+    NextPromptStarted,
+    AlreadyAnnounced,
+    SameRequest,
+    AlreadyAnswered,
+    NobodyIsAsked,
+    PartOfBurst,
+}
+
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why = match self {
+            Self::AppClosed => "the app was not running",
+            Self::Stale => "it was old news by the time the app saw it",
+            Self::Muted => "Tenterhook was muted",
+            Self::QuietHours => "it was in your quiet hours",
+            Self::SwitchedOff => "notifications are off here",
+            Self::KindSwitchedOff => "this kind of notification is off",
+            Self::HeadlessSwitchedOff => "notifications for claude -p are off",
+            Self::ShortTurn => "the turn was shorter than your minimum",
+            Self::Focused => "you were at that terminal",
+            Self::Nested => "another Claude Code started this one",
+            Self::Subagent => "it was a subagent's",
+            Self::SubagentsWorking => "a background subagent was still working",
+            Self::SentBack => "a Stop hook sent Claude back to work",
+            Self::Interrupted => "you interrupted the turn",
+            Self::NextPromptStarted => "the next prompt had already started",
+            Self::AlreadyAnnounced => "this turn had its notification",
+            Self::SameRequest => "this request had its notification",
+            Self::AlreadyAnswered => "it was already answered",
+            Self::NobodyIsAsked => "nobody is asked in claude -p",
+            Self::PartOfBurst => "it was counted into one notification for several runs",
+        };
+        write!(f, "Not notified: {why}")
+    }
+}
+
+pub struct Circumstances<'a> {
+    pub settings: &'a Notifications,
+    pub now: Millis,
+    pub app_started_at: Millis,
+    pub is_muted: bool,
+    /// In local time.
+    pub minute_of_day: u16,
+    /// For a request: it has not been answered.
+    pub still_waits: bool,
+}
+
+/// `is_watching` is asked last, since it is slow: does that terminal have the focus, with the person at it?
+pub fn decide(notice: &Notice, given: &Circumstances, is_watching: impl FnOnce() -> bool) -> Result<(), Silence> {
+    let settings = given.settings;
+    let client = notice.origin.client.clone().unwrap_or_default();
+    let is_breakage = matches!(notice.topic, Topic::Broken { .. });
+    let (is_wanted, is_short, is_answered) = match &notice.topic {
+        Topic::Done(summary) => (
+            settings.done,
+            summary.duration_ms.is_some_and(|ms| ms < u64::from(settings.min_turn_seconds) * 1000),
+            false,
+        ),
+        Topic::NeedsYou { is_reminder, .. } => {
+            (settings.needs_you && (settings.reminder || !is_reminder), false, !given.still_waits)
+        }
+        Topic::Error { .. } => (settings.errors, false, false),
+        Topic::Blocked { .. } => (settings.blocks, false, false),
+        Topic::TestsFailing(_) => (settings.failing_tests, false, false),
+        Topic::Broken { .. } => (settings.broken, false, false),
+    };
+    let reasons = [
+        (!settings.enabled, Silence::SwitchedOff),
+        (!is_wanted, Silence::KindSwitchedOff),
+        (notice.at < given.app_started_at, Silence::AppClosed),
+        (given.now - notice.at > STALE_AFTER, Silence::Stale),
+        (is_answered, Silence::AlreadyAnswered),
+        // An interactive client waits for the person whoever started it, as in a tmux server that an agent began.
+        (
+            client.nested && !is_breakage && (client.headless || !matches!(notice.topic, Topic::NeedsYou { .. })),
+            Silence::Nested,
+        ),
+        (client.headless && !settings.headless && !is_breakage, Silence::HeadlessSwitchedOff),
+        (given.is_muted, Silence::Muted),
+        (settings.quiet_hours.contains(given.minute_of_day), Silence::QuietHours),
+        (is_short, Silence::ShortTurn),
+    ];
+    match reasons.into_iter().find(|(holds, _)| *holds) {
+        Some((_, silence)) => Err(silence),
+        None if settings.quiet_when_focused && !is_breakage && is_watching() => Err(Silence::Focused),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,186 @@
+use std::collections::BTreeSet;
+
+use claude::Activity;
+use journal::{Call, Client, Millis, Origin, Request, Text, TurnEnd};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Effects, EventId, FORGET_AFTER, LastTests, Notice, Topic, TurnSummary};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Session {
+    pub id: String,
+    /// As of the main agent's latest event, with the transcript and the client once they are known.
+    pub origin: Origin,
+    pub title: Option<Text>,
+    /// The person's latest prompt.
+    pub prompt: Option<Text>,
+    pub active_at: Millis,
+    /// The call that is running.
+    pub doing: Option<Call>,
+    pub requests: Vec<OpenRequest>,
+    pub finish: Option<Finish>,
+    pub unread: bool,
+    pub has_exited: bool,
+    pub(crate) turn: Turn,
+    pub(crate) ending: Option<Ending>,
+    pub(crate) tests: Option<LastTests>,
+    /// What the client's status file says, and since when.
+    pub(crate) status: Option<(Activity, Millis)>,
+    /// When the latest request opened: the client's later word that a dialog is open means the same one.
+    pub(crate) asked_at: Option<Millis>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "SessionState")]
+pub enum State {
+    NeedsYou,
+    Working,
+    Finished,
+    /// Open, with nothing to show: new, or interrupted.
+    Idle,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct OpenRequest {
+    pub event: EventId,
+    pub at: Millis,
+    pub request: Request,
+    pub subagent: Option<String>,
+    pub(crate) is_reminded: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "how", rename_all = "snake_case")]
+pub enum Finish {
+    Done(TurnSummary),
+    Error { code: Text, message: Text },
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    pub id: Option<String>,
+    /// If its start was not seen, when we first heard of it.
+    pub started_at: Millis,
+    pub saw_start: bool,
+    pub is_open: bool,
+    pub closed_at: Option<Millis>,
+    /// A hook reported something in this turn, so hooks are on.
+    pub is_hooked: bool,
+    pub saw_stop: bool,
+    pub is_announced: bool,
+    pub ran_tests: bool,
+    pub blocks: BTreeSet<EventId>,
+    pub files: BTreeSet<Text>,
+    /// The agent's last words in the transcript, and whether they were meant as its last.
+    pub said: Option<(Text, bool)>,
+}
+
+/// The agent has stopped, but the turn may yet go on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Ending {
+    /// `None` if only the client's own files told of it.
+    pub event: Option<EventId>,
+    pub at: Millis,
+    pub end: TurnEnd,
+    /// A Stop hook said no. The client overrules that after too many in a row.
+    pub is_sent_back: bool,
+    /// When to stop waiting for the client's word.
+    pub deadline: Option<Millis>,
+}
+
+impl Session {
+    pub(crate) fn new(id: &str, origin: Origin, at: Millis) -> Self {
+        Self {
+            id: id.to_owned(),
+            origin: Origin { subagent: None, ..origin },
+            title: None,
+            prompt: None,
+            active_at: at,
+            doing: None,
+            requests: Vec::new(),
+            finish: None,
+            unread: false,
+            has_exited: false,
+            turn: Turn { started_at: at, ..Turn::default() },
+            ending: None,
+            tests: None,
+            status: None,
+            asked_at: None,
+        }
+    }
+
+    pub fn state(&self) -> State {
+        match () {
+            () if !self.requests.is_empty() => State::NeedsYou,
+            () if self.turn.is_open => State::Working,
+            () if self.finish.is_some() => State::Finished,
+            () => State::Idle,
+        }
+    }
+
+    /// Since when it has been in its state.
+    pub fn since(&self) -> Millis {
+        let turn = if self.turn.is_open { self.turn.started_at } else { self.turn.closed_at.unwrap_or(self.active_at) };
+        self.requests.first().map_or(turn, |open| open.at)
+    }
+
+    pub fn client(&self) -> Option<&Client> {
+        self.origin.client.as_ref()
+    }
+
+    pub(crate) fn is_headless(&self) -> bool {
+        self.client().is_some_and(|client| client.headless)
+    }
+
+    /// `None` for a turn whose start was not seen, as when hooks were switched on in the middle of it.
+    pub fn duration_until(&self, at: Millis) -> Option<u64> {
+        u64::try_from(at - self.turn.started_at).ok().filter(|_| self.turn.saw_start)
+    }
+
+    pub(crate) fn stays_listed(&self, now: Millis) -> bool {
+        let has_result_to_show = self.is_headless() && self.unread && self.finish.is_some();
+        let is_vouched_for = self.status.is_some() && self.client().is_some_and(|client| client.pid.is_some());
+        (!self.has_exited || has_result_to_show) && (is_vouched_for || now - self.active_at < FORGET_AFTER)
+    }
+
+    pub(crate) fn begin_turn(&mut self, id: Option<String>, at: Millis, saw_start: bool) {
+        self.turn = Turn { id, started_at: at, saw_start, is_open: true, ..Turn::default() };
+        (self.finish, self.unread, self.doing, self.has_exited) = (None, false, None, false);
+    }
+
+    /// Subagents in the background outlive the turn, and so do their requests.
+    pub(crate) fn close_turn(&mut self, at: Millis) {
+        (self.turn.is_open, self.turn.closed_at, self.doing) = (false, Some(at), None);
+        self.requests.retain(|open| open.subagent.is_some());
+    }
+
+    pub(crate) fn finish_turn(&mut self, event: EventId, at: Millis, finish: Finish, effects: &mut Effects) {
+        self.close_turn(at);
+        self.turn.is_announced = true;
+        self.unread = !self.client().is_some_and(|client| client.nested);
+        let topic = match finish.clone() {
+            Finish::Done(summary) => Topic::Done(summary),
+            Finish::Error { code, message } => Topic::Error { code, message },
+        };
+        self.finish = Some(finish);
+        self.announce(event, at, topic, effects);
+    }
+
+    pub(crate) fn summary(&self, end: TurnEnd, at: Millis) -> TurnSummary {
+        let concerns_turn =
+            |tests: &LastTests| self.turn.ran_tests || (tests.edited_since && !self.turn.files.is_empty());
+        TurnSummary {
+            message: end.message,
+            duration_ms: self.duration_until(at).or(end.duration_ms),
+            files_changed: self.turn.files.len() as u32,
+            blocks: self.turn.blocks.len() as u32,
+            tests: self.tests.clone().filter(concerns_turn),
+        }
+    }
+
+    pub(crate) fn announce(&self, event: EventId, at: Millis, topic: Topic, effects: &mut Effects) {
+        effects.notices.push(Notice { event, at, origin: self.origin.clone(), topic });
+    }
+}

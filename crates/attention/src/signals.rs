@@ -1,0 +1,222 @@
+//! How the client's own files and the passing of time move a session.
+//! They tell when a turn is really over, and they are all there is while hooks are off.
+
+use claude::{Activity, Status, transcript::Progress};
+use journal::{Client, Event, Millis, Need, Origin, Request, TurnEnd, What};
+
+use crate::{Attention, Effects, Finish, MINUTE, SECOND, Session, Topic, events::inferred_key, session::Ending};
+
+/// Longer than the client lets a Stop hook run by default.
+const LONGEST_STOP_HOOK: Millis = 11 * MINUTE;
+/// With no status file to say that the client is busy, its transcript gets this long.
+const TRANSCRIPT_GRACE: Millis = 3 * SECOND;
+/// A hook's report, or a transcript's row, may come this much later than the status that goes with it.
+const REPORT_GRACE: Millis = 1_500;
+/// How long the client may take to write a row to its transcript.
+const ROW_DELAY: Millis = 400;
+const REMIND_AFTER: Millis = 5 * MINUTE;
+
+impl Attention {
+    /// Takes in the status files of all running clients. `origin_of` places a session that no hook has reported.
+    pub fn statuses(&mut self, statuses: &[Status], origin_of: impl Fn(&Status) -> Origin) {
+        for status in statuses {
+            let new = || Session::new(&status.session, origin_of(status), status.changed_at);
+            self.sessions.entry(status.session.clone()).or_insert_with(new).status(status);
+        }
+        for session in
+            self.sessions.values_mut().filter(|session| statuses.iter().all(|status| status.session != session.id))
+        {
+            // After `/clear` the same client goes on under another session id.
+            let pid = session.status.and(session.client().and_then(|client| client.pid));
+            if let Some(successor) = statuses.iter().find(|status| pid.is_some() && status.pid == pid) {
+                session.exit(successor.changed_at, &mut self.effects);
+            }
+        }
+    }
+
+    pub fn progress(&mut self, session: &str, at: Millis, progress: Progress) {
+        if let Some(session) = self.sessions.get_mut(session).filter(|session| at >= session.turn.started_at) {
+            session.progress(at, progress, &mut self.effects);
+        }
+    }
+
+    pub fn found_transcript(&mut self, session: &str, transcript: String) {
+        if let Some(session) = self.sessions.get_mut(session) {
+            session.origin.transcript = Some(transcript);
+        }
+    }
+
+    /// The session's process is known to be gone.
+    pub fn client_exited(&mut self, session: &str, now: Millis) {
+        if let Some(session) = self.sessions.get_mut(session) {
+            session.exit(now, &mut self.effects);
+        }
+    }
+}
+
+impl Session {
+    fn status(&mut self, status: &Status) {
+        let client = self.origin.client.get_or_insert_with(Client::default);
+        if client.pid.is_none() {
+            (client.pid, client.started, client.headless) = (status.pid, status.started, status.headless);
+        }
+        self.title = status.title.as_deref().map(Into::into).or(self.title.take());
+        let (activity, at) = (status.activity, status.changed_at);
+        if self.status.replace((activity, at)) == Some((activity, at)) || self.has_exited {
+            return;
+        }
+        self.active_at = self.active_at.max(at);
+        if matches!(activity, Activity::Busy | Activity::Idle) {
+            self.requests.retain(|open| open.at >= at);
+        }
+        let is_after_last_turn = self.turn.closed_at.is_none_or(|closed| at > closed);
+        if matches!(activity, Activity::Busy | Activity::Waiting) && !self.turn.is_open && is_after_last_turn {
+            self.begin_turn(None, at, activity == Activity::Busy);
+        }
+    }
+
+    fn progress(&mut self, at: Millis, progress: Progress, effects: &mut Effects) {
+        let ending = self.ending.as_mut().filter(|ending| ending.event.is_some() && at >= ending.at);
+        match (progress, ending) {
+            (Progress::Said { message, is_final }, _) => self.turn.said = Some((message, is_final)),
+            (Progress::StopHooksRan { sent_back: true }, Some(ending)) => ending.is_sent_back = true,
+            (Progress::StopHooksRan { sent_back: false } | Progress::Over { .. }, Some(_)) => self.settle(at, effects),
+            (Progress::StopHooksRan { .. }, None) => {}
+            (Progress::Over { duration_ms }, None) => {
+                // A short turn can come and go between two looks at the status file.
+                let started = at - duration_ms.unwrap_or(0) as Millis;
+                if self.turn.closed_at.is_some_and(|closed| duration_ms.is_some() && started > closed) {
+                    let said = self.turn.said.take();
+                    self.begin_turn(None, started, true);
+                    self.turn.said = said;
+                }
+                if !self.turn.saw_stop && !self.turn.is_announced {
+                    self.expect_end(at, duration_ms);
+                }
+            }
+            (Progress::Interrupted, _) => self.interrupt(at, effects),
+            (Progress::ApiError { code, message }, _) if !self.turn.is_hooked => {
+                self.turn.saw_stop = true;
+                self.infer(at, What::Error { code, message }, effects);
+            }
+            (Progress::ApiError { .. }, _) => {}
+        }
+    }
+
+    fn expect_end(&mut self, at: Millis, duration_ms: Option<u64>) {
+        let message = self.turn.said.take().map(|(message, _)| message).unwrap_or_default();
+        let end = TurnEnd { message, duration_ms, ..TurnEnd::default() };
+        self.turn.is_open = true;
+        self.ending = Some(Ending { event: None, at, end, is_sent_back: false, deadline: None });
+    }
+
+    pub(crate) fn exit(&mut self, at: Millis, effects: &mut Effects) {
+        // A headless client writes no row for the end of its turn.
+        let has_said_all = self.turn.said.as_ref().is_some_and(|(_, is_final)| *is_final);
+        if self.is_headless() && self.turn.is_open && !self.turn.saw_stop && has_said_all {
+            self.expect_end(at, None);
+        }
+        self.settle(at, effects);
+        self.requests.clear();
+        if self.turn.is_open {
+            self.close_turn(at);
+        }
+        (self.has_exited, self.status) = (true, None);
+    }
+
+    /// The turn is really over.
+    pub(crate) fn settle(&mut self, at: Millis, effects: &mut Effects) {
+        match self.ending.take() {
+            Some(Ending { event: Some(event), end, .. }) => {
+                self.finish_turn(event, at, Finish::Done(self.summary(end, at)), effects)
+            }
+            Some(Ending { end, .. }) => {
+                self.turn.saw_stop = true;
+                self.infer(at, What::Turn(end), effects);
+            }
+            None => {}
+        }
+    }
+
+    fn infer(&self, at: Millis, what: What, effects: &mut Effects) {
+        let origin = Origin { turn: self.turn.id.clone(), ..self.origin.clone() };
+        effects.inferred.push(Event { at, key: Some(inferred_key(&self.id, at)), origin, what });
+    }
+
+    pub(crate) fn awaits_evidence(&self) -> bool {
+        self.ending.is_some() || self.idle_deadline().is_some()
+    }
+
+    pub(crate) fn tick(&mut self, now: Millis, has_transcript: bool, effects: &mut Effects) {
+        let status = self.status;
+        if let Some(ending) = &mut self.ending {
+            let wait = match status {
+                // The status comes a moment before the rows of the other Stop hooks, which may hold a test run.
+                Some((Activity::Idle, since)) if has_transcript && ending.event.is_some() && since >= ending.at => {
+                    Some(since - ending.at + ROW_DELAY)
+                }
+                Some((Activity::Idle, _)) => Some(0),
+                _ if ending.is_sent_back => None,
+                // A subagent is still at work.
+                Some((Activity::Busy, _)) if ending.event.is_none() => None,
+                Some((Activity::Busy | Activity::Waiting, _)) => Some(LONGEST_STOP_HOOK),
+                Some((Activity::Unknown, _)) | None if has_transcript && ending.event.is_some() => {
+                    Some(TRANSCRIPT_GRACE)
+                }
+                _ => Some(0),
+            };
+            ending.deadline = wait.map(|wait| ending.at + wait);
+            if ending.deadline.is_some_and(|deadline| now >= deadline || now < ending.at - MINUTE) {
+                let at = ending.deadline.unwrap_or(now).min(now);
+                self.settle(at, effects);
+            }
+        } else if let Some(deadline) = self.idle_deadline().filter(|deadline| now >= *deadline) {
+            // A command such as /compact is no turn, and the transcript would have shown a real one.
+            let at = deadline - REPORT_GRACE;
+            if has_transcript && self.turn.said.is_none() {
+                self.close_turn(at);
+            } else {
+                self.expect_end(at, None);
+                self.settle(at, effects);
+            }
+        }
+        if let Some((since, _)) = self.dialog_deadline().filter(|(_, deadline)| now >= *deadline) {
+            self.asked_at = Some(since);
+            let detail = "Claude Code is waiting for your answer".into();
+            self.infer(
+                since,
+                What::Request(Request { need: Need::Unspecified, call: None, detail, ticket: None }),
+                effects,
+            );
+        }
+        for index in 0..self.requests.len() {
+            let open = &mut self.requests[index];
+            if !open.is_reminded && now >= open.at + REMIND_AFTER {
+                open.is_reminded = true;
+                let (event, due, request) = (open.event, open.at + REMIND_AFTER, open.request.clone());
+                self.announce(event, due, Topic::NeedsYou { request, is_reminder: true }, effects);
+            }
+        }
+    }
+
+    /// The client went idle in a turn that nothing else has ended.
+    fn idle_deadline(&self) -> Option<Millis> {
+        let (activity, since) = self.status?;
+        (activity == Activity::Idle && self.turn.is_open && since >= self.turn.started_at)
+            .then_some(since + REPORT_GRACE)
+    }
+
+    /// The client waits, and no hook has said for what: since when, and when to stop expecting one.
+    fn dialog_deadline(&self) -> Option<(Millis, Millis)> {
+        let (activity, since) = self.status?;
+        let grace = if self.turn.is_hooked { REPORT_GRACE } else { 0 };
+        let is_reported = !self.requests.is_empty() || self.asked_at.is_some_and(|at| at >= since - grace);
+        (activity == Activity::Waiting && !is_reported).then_some((since, since + grace))
+    }
+
+    pub(crate) fn next_deadline(&self) -> Option<Millis> {
+        let reminders = self.requests.iter().filter(|open| !open.is_reminded).map(|open| open.at + REMIND_AFTER);
+        let end = self.ending.as_ref().map_or_else(|| self.idle_deadline(), |ending| ending.deadline);
+        reminders.chain(end).chain(self.dialog_deadline().map(|(_, deadline)| deadline)).min()
+    }
+}

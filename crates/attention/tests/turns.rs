@@ -1,0 +1,376 @@
+//! Each test plays one situation against a given clock. Many are faults that other notifiers' users reported.
+
+use attention::*;
+use claude::{Activity, Status, transcript::Progress};
+use config::notifications::Notifications;
+use journal::*;
+
+struct Play {
+    attention: Attention,
+    now: Millis,
+    last_id: EventId,
+    origin: Origin,
+    has_transcript: bool,
+    silenced: Vec<Silence>,
+}
+
+impl Play {
+    fn new() -> Self {
+        let client = Some(Client { pid: Some(7), ..Client::default() });
+        let origin = Origin { session: Some("s".into()), turn: Some("t".into()), client, ..Origin::default() };
+        Self {
+            attention: Attention::default(),
+            now: 1_000_000,
+            last_id: 0,
+            origin,
+            has_transcript: true,
+            silenced: Vec::new(),
+        }
+    }
+
+    fn in_turn() -> Self {
+        let mut play = Self::new();
+        play.status(Activity::Busy).prompt("t");
+        play
+    }
+
+    fn wait(&mut self, ms: Millis) -> &mut Self {
+        self.now += ms;
+        let has_transcript = self.has_transcript;
+        self.attention.tick(self.now, |_| has_transcript);
+        self.store_effects()
+    }
+
+    fn store_effects(&mut self) -> &mut Self {
+        let effects = self.attention.take_effects();
+        self.silenced.extend(effects.silenced.iter().map(|(_, silence)| *silence));
+        for event in effects.inferred {
+            self.last_id += 1;
+            self.attention.observe(self.last_id, &event);
+            self.store_effects();
+        }
+        self
+    }
+
+    fn event(&mut self, what: What) -> &mut Self {
+        (self.last_id, self.now) = (self.last_id + 1, self.now + 10);
+        self.attention.observe(self.last_id, &Event { at: self.now, ..Event::new(self.origin.clone(), what) });
+        self.wait(10)
+    }
+
+    fn prompt(&mut self, turn: &str) -> &mut Self {
+        self.origin.turn = Some(turn.into());
+        self.event(What::Prompt(Prompt { text: "Go".into(), title: None, by_person: true }))
+    }
+
+    fn stop(&mut self, subagents_running: u32) -> &mut Self {
+        self.event(What::Turn(TurnEnd { message: "Fixed".into(), subagents_running, ..TurnEnd::default() }))
+    }
+
+    fn tool(&mut self, verb: Verb, phase: Phase) -> &mut Self {
+        self.event(What::Tool(ToolUse { call: Call { verb, ..call() }, phase, duration_ms: None, error: None }))
+    }
+
+    fn ask(&mut self, need: Need) -> &mut Self {
+        self.event(What::Request(Request {
+            need,
+            call: (need != Need::Unspecified).then(call),
+            detail: "ls".into(),
+            ticket: None,
+        }))
+    }
+
+    fn row(&mut self, progress: Progress) -> &mut Self {
+        self.attention.progress("s", self.now, progress);
+        self.store_effects().wait(10)
+    }
+
+    fn hooks_ran(&mut self, sent_back: bool) -> &mut Self {
+        self.row(Progress::StopHooksRan { sent_back })
+    }
+
+    fn status(&mut self, activity: Activity) -> &mut Self {
+        let (session, cwd, changed_at) = ("s".into(), "/p".into(), self.now);
+        let status =
+            Status { session, pid: Some(7), started: None, cwd, title: None, headless: false, activity, changed_at };
+        self.attention.statuses(&[status], |_| self.origin.clone());
+        self.wait(10)
+    }
+
+    fn exit(&mut self) -> &mut Self {
+        self.attention.client_exited("s", self.now);
+        self.store_effects().wait(10)
+    }
+
+    fn notices(&mut self) -> Vec<Notice> {
+        self.attention.take_notices(|_| true)
+    }
+
+    fn told(&mut self) -> Vec<&'static str> {
+        let name = |notice: Notice| match notice.topic {
+            Topic::Done(_) => "done",
+            Topic::NeedsYou { is_reminder: true, .. } => "reminder",
+            Topic::NeedsYou { .. } => "needs you",
+            Topic::Error { .. } => "error",
+            Topic::Broken { .. } => "broken",
+            Topic::Blocked { .. } | Topic::TestsFailing(_) => "optional",
+        };
+        self.notices().into_iter().map(name).collect()
+    }
+
+    fn state(&self) -> Option<State> {
+        self.attention.session("s").map(Session::state)
+    }
+
+    fn headless(mut self) -> Self {
+        self.origin.client = Some(Client { pid: Some(7), headless: true, ..Client::default() });
+        self
+    }
+}
+
+fn call() -> Call {
+    Call { id: Some("c".into()), tool: "Bash".into(), verb: Verb::Run, target: "ls".into() }
+}
+
+const NOTHING: [&str; 0] = [];
+
+#[test]
+fn a_turn_that_is_sent_back_notifies_once_at_its_real_end() {
+    let mut play = Play::in_turn();
+    assert_eq!(play.stop(0).wait(60_000).hooks_ran(true).wait(3_600_000).told(), NOTHING);
+    assert_eq!(play.tool(Verb::Write, Phase::Started).stop(0).told(), NOTHING);
+    assert_eq!(play.hooks_ran(false).told(), ["done"]);
+    assert_eq!(
+        play.status(Activity::Idle).row(Progress::Over { duration_ms: Some(3_660_100) }).wait(600_000).told(),
+        NOTHING
+    );
+    assert_eq!((play.state(), &play.silenced[..]), (Some(State::Finished), &[Silence::SentBack][..]));
+}
+
+#[test]
+fn the_clients_cap_on_stop_hooks_ends_the_turn() {
+    assert_eq!(Play::in_turn().stop(0).hooks_ran(true).row(Progress::Over { duration_ms: None }).told(), ["done"]);
+}
+
+#[test]
+fn three_subagents_give_one_notification() {
+    let mut play = Play::in_turn();
+    for running in [3, 2, 1] {
+        assert_eq!(
+            play.stop(running).hooks_ran(false).row(Progress::Over { duration_ms: None }).wait(90_000).told(),
+            NOTHING
+        );
+        play.event(What::Prompt(Prompt { text: "<task-notification>".into(), title: None, by_person: false }));
+    }
+    assert_eq!(play.stop(0).hooks_ran(false).told(), ["done"]);
+}
+
+#[test]
+fn missing_internal_files_mean_notify() {
+    let mut play = Play::new();
+    play.has_transcript = false;
+    assert_eq!(play.prompt("t").stop(0).told(), ["done"]);
+
+    let mut unreadable = Play::new();
+    assert_eq!(unreadable.prompt("t").stop(0).told(), NOTHING);
+    assert_eq!(unreadable.wait(3_000).told(), ["done"]);
+
+    assert_eq!(Play::in_turn().stop(0).status(Activity::Idle).wait(400).told(), ["done"]);
+    assert_eq!(Play::in_turn().stop(0).wait(12 * 60_000).told(), ["done"]);
+}
+
+#[test]
+fn a_stop_piped_in_by_hand_notifies_at_once_and_a_repeat_does_not() {
+    let mut play = Play::new();
+    play.origin.client = None;
+    assert_eq!(play.stop(0).stop(0).told(), ["done"]);
+    play.origin.turn = Some("next".into());
+    assert_eq!(play.stop(0).told(), ["done"]);
+}
+
+#[test]
+fn an_interrupt_and_the_idle_reminder_add_nothing() {
+    let mut play = Play::in_turn();
+    play.ask(Need::Permission).notices();
+    play.event(What::Interrupted)
+        .status(Activity::Idle)
+        .wait(60_000)
+        .event(What::Other { name: "Notification".into() });
+    assert_eq!((play.wait(600_000).told(), play.state()), (vec![], Some(State::Idle)));
+}
+
+#[test]
+fn two_requests_with_the_same_text_are_two_notifications() {
+    let mut play = Play::in_turn();
+    play.ask(Need::Permission).status(Activity::Waiting).wait(6_000).ask(Need::Unspecified);
+    play.status(Activity::Busy)
+        .tool(Verb::Run, Phase::Finished)
+        .ask(Need::Permission)
+        .status(Activity::Waiting)
+        .wait(5_000);
+    assert_eq!(play.told(), ["needs you", "needs you"]);
+}
+
+#[test]
+fn a_request_goes_away_however_it_is_answered() {
+    let answers: [fn(&mut Play) -> &mut Play; 5] = [
+        |play| play.status(Activity::Busy),
+        |play| play.tool(Verb::Run, Phase::Finished),
+        |play| play.event(What::Step { calls: Vec::new() }),
+        |play| play.row(Progress::Interrupted),
+        |play| play.exit(),
+    ];
+    for answer in answers {
+        let mut play = Play::in_turn();
+        assert_eq!(play.ask(Need::Permission).status(Activity::Waiting).state(), Some(State::NeedsYou));
+        assert_ne!(answer(&mut play).state(), Some(State::NeedsYou));
+    }
+}
+
+#[test]
+fn a_subagents_work_does_not_answer_the_main_agents_request() {
+    let mut play = Play::in_turn();
+    play.ask(Need::Permission).origin.subagent = Some("a".into());
+    assert_eq!(
+        play.tool(Verb::Run, Phase::Finished).event(What::Step { calls: Vec::new() }).state(),
+        Some(State::NeedsYou)
+    );
+}
+
+#[test]
+fn an_unanswered_request_gets_one_reminder() {
+    let mut play = Play::in_turn();
+    assert_eq!(play.ask(Need::Question).wait(299_000).told(), ["needs you"]);
+    assert_eq!(play.wait(1_000).wait(3_600_000).told(), ["reminder"]);
+}
+
+#[test]
+fn an_api_error_is_its_own_kind() {
+    let mut play = Play::in_turn();
+    let (code, message) = (Text::from("rate_limit"), Text::from("Slow down"));
+    play.event(What::Error { code: code.clone(), message: message.clone() }).row(Progress::ApiError { code, message });
+    assert_eq!(play.status(Activity::Idle).row(Progress::Over { duration_ms: None }).wait(5_000).told(), ["error"]);
+}
+
+#[test]
+fn with_hooks_off_the_clients_files_tell_both_things() {
+    let mut play = Play::new();
+    assert_eq!(
+        play.status(Activity::Idle).status(Activity::Busy).status(Activity::Waiting).wait(9_000).told(),
+        ["needs you"]
+    );
+    play.status(Activity::Busy).row(Progress::Said { message: "All done".into(), is_final: true });
+    let notices = play.status(Activity::Idle).row(Progress::Over { duration_ms: Some(9_050) }).wait(5_000).notices();
+    assert!(matches!(&notices[..], [Notice { topic: Topic::Done(summary), .. }] if summary.message == "All done"));
+    // Such as /compact.
+    assert_eq!(play.status(Activity::Busy).wait(2_000).status(Activity::Idle).wait(5_000).told(), NOTHING);
+    play.has_transcript = false;
+    assert_eq!(play.status(Activity::Busy).status(Activity::Idle).wait(5_000).told(), ["done"]);
+}
+
+#[test]
+fn a_headless_run_needs_no_session_end_and_asks_nobody() {
+    let mut play = Play::new().headless();
+    assert_eq!(play.status(Activity::Busy).prompt("t").ask(Need::Permission).stop(0).exit().told(), ["done"]);
+    assert_eq!(play.state(), Some(State::Finished));
+    play.attention.visit("s");
+    assert_eq!(play.wait(10).state(), None);
+
+    let mut hooks_off = Play::new().headless();
+    hooks_off.status(Activity::Busy).row(Progress::Said { message: "Done".into(), is_final: true });
+    assert_eq!(hooks_off.exit().told(), ["done"]);
+}
+
+#[test]
+fn a_killed_client_leaves_and_an_unknown_one_stays() {
+    let mut play = Play::in_turn();
+    assert_eq!((play.exit().told(), play.state()), (vec![], None));
+    assert_eq!(Play::new().prompt("t").wait(8 * 3_600_000).state(), Some(State::Working));
+}
+
+#[test]
+fn the_summary_knows_of_edits_after_the_last_test_run() {
+    let mut play = Play::in_turn();
+    play.event(What::Test(TestRun { outcome: TestOutcome::Passed, passed: Some(128), ..TestRun::default() }));
+    let notices = play.tool(Verb::Write, Phase::Finished).wait(60_000).stop(0).hooks_ran(false).notices();
+    let Topic::Done(summary) = &notices[0].topic else { panic!("not done") };
+    assert_eq!((summary.files_changed, summary.duration_ms.unwrap() / 1000), (1, 60));
+    assert!(summary.tests.as_ref().unwrap().edited_since);
+}
+
+#[test]
+fn a_failing_hook_is_announced_once_and_is_over_after_a_clean_turn() {
+    let failure = || {
+        let (event, tool, command) = ("PreToolUse".into(), Some("Bash".into()), Some("guard.sh".into()));
+        What::Hook(HookRun {
+            event,
+            tool,
+            command,
+            outcome: HookOutcome::Error,
+            exit_code: Some(127),
+            duration_ms: None,
+            output: "no jq".into(),
+        })
+    };
+    let mut play = Play::in_turn();
+    play.event(failure()).event(failure()).tool(Verb::Run, Phase::Finished).stop(0).hooks_ran(false).wait(5_000);
+    assert_eq!((play.told(), play.attention.faults.current().count()), (vec!["broken", "done"], 1));
+    assert_eq!(play.prompt("2").stop(0).wait(5_000).attention.faults.current().count(), 1, "it had no reason to run");
+    assert_eq!(
+        play.prompt("3").tool(Verb::Run, Phase::Finished).stop(0).wait(5_000).attention.faults.current().count(),
+        0
+    );
+}
+
+#[test]
+fn a_burst_of_headless_runs_collapses() {
+    let mut play = Play::new().headless();
+    let mut bursts = Bursts::default();
+    let mut shown = 0;
+    for turn in 0..20 {
+        let notice = play.prompt(&turn.to_string()).stop(0).hooks_ran(false).wait(1_000).notices().remove(0);
+        shown += usize::from(!bursts.absorbs(&notice));
+    }
+    assert_eq!((shown, bursts.take_ended(play.now).len()), (1, 0));
+    assert_eq!(bursts.take_ended(bursts.next_deadline().unwrap())[0].count, 20);
+}
+
+#[test]
+fn each_reason_for_quiet_is_named() {
+    let done = Play::in_turn().wait(4_000).stop(0).hooks_ran(false).notices().remove(0);
+    let decided = |notice: &Notice, settings: Notifications, change: fn(&mut Circumstances), is_watching: bool| {
+        let mut given = Circumstances {
+            settings: &settings,
+            now: notice.at,
+            app_started_at: 0,
+            is_muted: false,
+            minute_of_day: 600,
+            still_waits: true,
+        };
+        change(&mut given);
+        decide(notice, &given, || is_watching).err()
+    };
+    let from = |client: Client| Notice { origin: Origin { client: Some(client), ..Origin::default() }, ..done.clone() };
+    let (headless, nested) =
+        (from(Client { headless: true, ..Client::default() }), from(Client { nested: true, ..Client::default() }));
+    let usual = Notifications::default;
+    let quiet_hours = "09:00-11:00".to_owned().try_into().unwrap();
+
+    assert_eq!(decided(&done, usual(), |_| {}, false), None);
+    assert_eq!(decided(&headless, usual(), |_| {}, false), None);
+    assert_eq!(
+        decided(&headless, Notifications { headless: false, ..usual() }, |_| {}, false),
+        Some(Silence::HeadlessSwitchedOff)
+    );
+    assert_eq!(decided(&nested, usual(), |_| {}, false), Some(Silence::Nested));
+    assert_eq!(decided(&done, usual(), |_| {}, true), Some(Silence::Focused));
+    assert_eq!(decided(&done, usual(), |given| given.is_muted = true, false), Some(Silence::Muted));
+    assert_eq!(decided(&done, usual(), |given| given.app_started_at = given.now + 1, false), Some(Silence::AppClosed));
+    assert_eq!(decided(&done, usual(), |given| given.now += 3_600_000, false), Some(Silence::Stale));
+    assert_eq!(decided(&done, Notifications { quiet_hours, ..usual() }, |_| {}, false), Some(Silence::QuietHours));
+    assert_eq!(
+        decided(&done, Notifications { min_turn_seconds: 5, ..usual() }, |_| {}, false),
+        Some(Silence::ShortTurn)
+    );
+    assert_eq!(decided(&done, Notifications { done: false, ..usual() }, |_| {}, false), Some(Silence::KindSwitchedOff));
+}
