@@ -19,6 +19,11 @@ pub struct TestRun {
     pub duration_ms: Option<u64>,
     /// The end of the output, for a run that is broken or whose failures have no names.
     pub output_tail: Text,
+    /// What the run can vouch for: one entry for each runner in it.
+    pub scopes: Vec<TestScope>,
+    /// Names, against what failed in this checkout before. Filled in when the run is taken into the history.
+    pub newly_failing: Vec<Text>,
+    pub fixed: Vec<Text>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -43,9 +48,57 @@ pub enum TestOutcome {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
 pub struct TestFailure {
     pub name: Text,
     pub file: Option<String>,
     pub line: Option<u32>,
     pub message: Text,
+    pub runner: Option<String>,
+    /// The package, binary or file that the runner lists the test under.
+    pub group: Option<Text>,
+}
+
+/// Which earlier failures one runner's part of a run has shown to be gone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct TestScope {
+    pub selection: TestSelection,
+    /// Every selected test ran, and every one that failed is named.
+    pub is_complete: bool,
+    /// The groups of which the same can be said.
+    pub complete_groups: Vec<Text>,
+    /// Checksums of the names that were seen to pass, and the groups that they were in.
+    pub passes: Vec<u32>,
+    pub pass_groups: Vec<Text>,
+}
+
+/// The tests that a command asked for.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct TestSelection {
+    pub runner: Option<String>,
+    /// The script that started the runner, if one did.
+    pub script: Option<Text>,
+    /// Relative to the checkout.
+    pub folder: String,
+    /// Words that choose a suite other than the usual one, such as a package or a configuration.
+    pub suite: Vec<Text>,
+    /// Options that leave tests out in a way that we cannot follow.
+    pub exclusions: Vec<Text>,
+    /// A test is selected if it matches any name and any target. An empty list matches all.
+    pub names: Vec<Text>,
+    pub targets: Vec<TestTarget>,
+    /// How many tests that came to, where it was visible.
+    pub size: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum TestTarget {
+    /// A file or folder, relative to the checkout.
+    Path(Text),
+    /// Any file whose path contains this.
+    PathPart(Text),
+    Test { file: Text, name: Text },
 }

@@ -1,0 +1,203 @@
+//! Whether one simple command starts a runner, or a script that may.
+
+use std::path::{Path, PathBuf};
+
+use super::steps::Step;
+use crate::{
+    places::tidy,
+    runners::{self, Runner},
+    scan::{file_name, is_test_word, words},
+    selection::has,
+};
+
+/// Programs that run the command that follows their own options.
+const WRAPPERS: &str = "env time timeout nice nohup sudo exec command stdbuf xvfb-run npx bunx pnpx uvx uv poetry pipenv \
+    pdm hatch rye pixi conda mamba micromamba bundle coverage nyc c8 cross-env dotenv python python3 py php ruby \
+    npm pnpm yarn bun node docker docker-compose podman mise direnv rustup";
+/// Programs whose first operand names a script or a task.
+const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun deno make gmake just task rake composer turbo nx lerna mise hatch pdm pixi \
+    poe uv poetry pipenv bundle sh bash zsh pwsh python python3 py node tsx ruby php cargo mix swift dart flutter zig \
+    sbt lein stack cabal bazel meson ninja rails ng artisan manage.py";
+const TASK_LEADS: &str = "run run-script exec task run-many artisan manage.py rake rails python python3 turbo nx xtask";
+const MANAGING: &str = "install i ci add remove uninstall update upgrade list ls show info view why init new create pip \
+    sync lock logs pull search tree";
+const OTHER_RUNNERS: &str = "tox nox ava tap jasmine karma pest behave cucumber prove busted nose2 gotestsum";
+/// With one of these a runner runs no test.
+const NOT_RUNNING: &str = "--version --help -h --collect-only --co --no-run --list -list --listTests --list-tests \
+    --showConfig --show-only -N --fixtures --markers --dry-run --init --clearCache --count -DskipTests --setup-plan";
+const FOLDER_OPTIONS: &str = "-C --prefix --cwd --dir --directory";
+const PACKAGE_OPTIONS: &str = "-w --workspace --filter -F --package -e --project";
+const VALUED_OPTIONS: &str = "--with --extra --group --python -f --file -j";
+
+pub struct Launch {
+    /// `None` for a script, which may start any.
+    pub runner: Option<&'static Runner>,
+    pub script: Option<String>,
+    /// Its name says that it runs tests.
+    pub is_for_tests: bool,
+    pub folder: PathBuf,
+    /// Options of the launching tool that choose a package.
+    pub suite: Vec<String>,
+    pub arguments: Vec<String>,
+}
+
+/// A quick look, made after every shell call: false if the line holds only programs that never run tests.
+pub fn may_run_tests(command: &str) -> bool {
+    let mut quote = None;
+    let mut is_escaped = false;
+    let mut previous = ' ';
+    let mut commands = command.split(|c: char| {
+        let is_operator = quote.is_none() && !is_escaped && (";|\n(".contains(c) || c == '&' && previous != '>');
+        if !is_escaped && (c == '"' || c == '\'') && quote.is_none_or(|open| open == c) {
+            quote = quote.xor(Some(c));
+        }
+        (is_escaped, previous) = (c == '\\' && !is_escaped && quote != Some('\''), c);
+        is_operator
+    });
+    // An apostrophe in a here-document or a comment opens no quotation.
+    command.contains('\n') && command.lines().skip(1).any(may_run_tests)
+        || commands.any(|command| command.split_whitespace().next().is_some_and(|word| !never_runs_tests(word)))
+}
+
+#[rustfmt::skip]
+fn never_runs_tests(program: &str) -> bool {
+    matches!(
+        file_name(program),
+        "cd" | "pushd" | "popd" | "pwd" | "ls" | "tree" | "find" | "fd" | "cat" | "bat" | "less" | "more" | "head" | "tail"
+        | "grep" | "egrep" | "rg" | "ag" | "sed" | "awk" | "cut" | "tr" | "sort" | "uniq" | "wc" | "nl" | "tac" | "zcat"
+        | "jq" | "diff" | "tee" | "echo" | "printf" | "git" | "gh" | "glab" | "curl" | "wget" | "ssh" | "kubectl"
+        | "journalctl" | "tmux" | "cp" | "mv" | "rm" | "mkdir" | "touch" | "chmod" | "ln" | "tar" | "unzip" | "stat"
+        | "file" | "du" | "df" | "ps" | "kill" | "pkill" | "pgrep" | "which" | "type" | "test" | "[" | "[[" | "true"
+        | "false" | ":" | "sleep" | "date" | "export" | "set" | "unset" | "source" | "." | "exit" | "man" | "pip" | "pip3"
+        | "apt" | "apt-get" | "brew" | "gem" | "tenterhook" | "Get-Content" | "Select-String" | "Select-Object"
+    ) && !program.starts_with("./") && !program.contains("script") && !program.starts_with("bin/")
+}
+
+impl Launch {
+    pub(super) fn opaque(script: &str, folder: &Path) -> Self {
+        let (suite, arguments) = Default::default();
+        Self { runner: None, script: Some(script.into()), is_for_tests: true, folder: folder.into(), suite, arguments }
+    }
+
+    pub(super) fn read(step: &Step) -> Option<Self> {
+        let start = step.words.iter().position(|word| !is_assignment(word))?;
+        let line = &step.words[start..];
+        let is_lookup = line[0] == "command" && line.get(1).is_some_and(|word| word == "-v");
+        if never_runs_tests(&line[0]) || is_lookup || line.iter().any(|word| has(NOT_RUNNING, word)) {
+            return None;
+        }
+        let mut launch = Self::opaque("", &step.folder);
+        let mut at = 0;
+        let mut program = 0;
+        while let Some(word) = line.get(at) {
+            let name = program_name(word);
+            let tool = program_name(&line[program]);
+            let (flag, attached) = word.split_once('=').map_or((&**word, None), |(flag, value)| (flag, Some(value)));
+            if let Some((runner, arguments)) = named_runner(&line[at..]) {
+                let is_listing = arguments.first().is_some_and(|word| word == "list" || word == "init");
+                return (!is_listing).then_some(Self { runner: Some(runner), script: None, arguments, ..launch });
+            } else if has("-c -e -r -p", word) && has("python python3 node ruby php", tool)
+                || at > 0 && has(MANAGING, word) && !has("make just run", &line[at - 1])
+            {
+                return None;
+            } else if at > 0
+                && [FOLDER_OPTIONS, PACKAGE_OPTIONS, VALUED_OPTIONS, "workspace"].iter().any(|it| has(it, flag))
+            {
+                let value = attached.or(line.get(at + 1).map(String::as_str)).unwrap_or_default();
+                if flag != "-j" || value.parse::<u32>().is_ok() {
+                    launch.take_option(flag, value);
+                    at += usize::from(attached.is_none());
+                }
+            } else if has(WRAPPERS, name) || has(SCRIPT_RUNNERS, name) {
+                program = at;
+            } else if at > 0 && never_runs_tests(word) && word != "test" {
+                return None;
+            } else if !(word.starts_with('-') || is_assignment(word) || at > 0 && is_own_operand(tool, word)) {
+                let is_task = at > 0 && has(SCRIPT_RUNNERS, tool) || word.contains(['/', '.']);
+                return Some(launch.script(name, is_task, &line[at + 1..]));
+            }
+            at += 1;
+        }
+        Some(launch.script(program_name(&line[program]), false, &[]))
+    }
+
+    fn take_option(&mut self, flag: &str, value: &str) {
+        if has(FOLDER_OPTIONS, flag) {
+            self.folder = tidy(&self.folder.join(value));
+        } else if !has(VALUED_OPTIONS, flag) {
+            self.suite.push(value.into());
+        }
+    }
+
+    fn script(mut self, name: &str, is_task: bool, rest: &[String]) -> Self {
+        let is_for_something_else = |word| has("build compile lint gen generate setup data seed server watch", word);
+        let says_test = |name| words(name).any(is_test_word) && !words(name).any(is_for_something_else);
+        let has_test_task =
+            rest.first().is_some_and(|word| word == "test") || is_task && rest.iter().any(|it| it == "test");
+        // A lone program such as `python test_api.py` may be anything: its output decides.
+        let is_source_file = name
+            .rsplit_once('.')
+            .is_some_and(|(stem, kind)| has("py js mjs ts rb php", kind) && !has("run_tests run-tests runtests", stem));
+        self.is_for_tests =
+            is_task && (says_test(name) || name == "t") && !is_source_file || has(OTHER_RUNNERS, name) || has_test_task;
+        self.script = Some(if name == "t" || has_test_task && is_task { "test" } else { name }.into());
+        let mut rest =
+            rest.iter().skip(if has_test_task { rest.iter().take_while(|it| *it != "test").count() + 1 } else { 0 });
+        while let Some(word) = rest.next() {
+            let (flag, attached) = word.split_once('=').map_or((&**word, None), |(flag, value)| (flag, Some(value)));
+            if word == "--" {
+                self.arguments.extend(rest.by_ref().cloned());
+            } else if has("-w --workspace --prefix -C -e", flag) {
+                self.take_option(flag, attached.or_else(|| rest.next().map(String::as_str)).unwrap_or_default());
+            } else if is_assignment(word) {
+                self.suite.push(word.clone());
+            } else {
+                self.arguments.push(word.clone());
+            }
+        }
+        if is_source_file {
+            self.suite.push(name.into());
+        }
+        self
+    }
+}
+
+/// An operand that belongs to a wrapper, such as a time limit or a container's name.
+fn is_own_operand(tool: &str, word: &str) -> bool {
+    has(TASK_LEADS, word)
+        || word.starts_with(|c: char| c.is_ascii_digit() || c == '+')
+        || has("docker docker-compose podman conda mamba micromamba rustup direnv", tool) && !word.contains('/')
+}
+
+fn is_assignment(word: &str) -> bool {
+    word.split_once('=').is_some_and(|(name, _)| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
+}
+
+fn program_name(word: &str) -> &str {
+    let name = file_name(word);
+    let name = [".exe", ".cmd", ".bat"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+    if name.starts_with("python3.") { "python3" } else { name.split('@').next().unwrap_or(name) }
+}
+
+/// The runner that these words start, and its arguments.
+fn named_runner(line: &[String]) -> Option<(&'static Runner, Vec<String>)> {
+    let (program, arguments) = line.split_first()?;
+    let mut commands = runners::ALL.iter().flat_map(|runner| runner.commands.iter().map(move |it| (*runner, it)));
+    commands.find_map(|(runner, command)| {
+        let mut wanted = command.split(' ');
+        wanted.next().filter(|name| *name == program_name(program))?;
+        let mut arguments: Vec<_> = arguments.iter().filter(|word| !word.starts_with('+')).cloned().collect();
+        for word in wanted {
+            // Build tools take several goals; the others take their subcommand first.
+            let takes_goals = has("maven gradle", runner.name) || word.starts_with('-');
+            let at = match takes_goals {
+                true => arguments.iter().position(|it| it.rsplit(':').next() == Some(word)),
+                false => arguments.iter().position(|it| !it.starts_with('-')).filter(|at| arguments[*at] == word),
+            }?;
+            if arguments[at] == word {
+                arguments.remove(at);
+            }
+        }
+        Some((runner, arguments))
+    })
+}

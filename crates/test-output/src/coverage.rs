@@ -1,0 +1,121 @@
+//! Whether a run that does not list a failure shows that it is gone.
+
+use std::path::Path;
+
+use journal::{TestFailure, TestScope, TestSelection, TestTarget, Text};
+
+use crate::scan::contains_any;
+
+/// Signs that a suite holds tests which the usual run leaves out.
+const APART: &[&str] = &[
+    "e2e",
+    "integration",
+    "acceptance",
+    "smoke",
+    "slow",
+    "browser",
+    "--config",
+    "-c ",
+    "features",
+    "-tags",
+    "ignored",
+    "-m ",
+    "--tag",
+    "--group",
+    "--profile",
+];
+
+pub fn checksum(name: &str) -> u32 {
+    crc32fast::hash(name.as_bytes())
+}
+
+/// `seen_by` is the selection in which the failure was last seen.
+pub fn clears(scope: &TestScope, failure: &TestFailure, seen_by: &TestSelection) -> bool {
+    let now = &scope.selection;
+    if !is_same_runner(now, seen_by) || !are_related(&now.folder, &seen_by.folder) {
+        return false;
+    }
+    let is_among = |groups: &[Text]| failure.group.as_ref().map(|group| groups.contains(group));
+    let is_in_reach = suite_includes(now, seen_by) && targets_include(now, failure, seen_by);
+    if scope.passes.contains(&checksum(&failure.name))
+        && is_among(&scope.pass_groups).unwrap_or_else(|| {
+            (now.suite == seen_by.suite || now.suite.is_empty() || seen_by.suite.is_empty())
+                && targets_include(now, failure, seen_by)
+        })
+    {
+        return true;
+    }
+    let is_unfiltered = (now.exclusions.is_empty() || now.exclusions == seen_by.exclusions)
+        && (now.names.is_empty()
+            || now.names == seen_by.names
+            || now.names.iter().any(|pattern| name_matches(pattern, &failure.name)));
+    let ran_its_group = is_among(&scope.complete_groups) == Some(true) && !is_left_apart(now, seen_by);
+    is_unfiltered && (ran_its_group || scope.is_complete && is_in_reach && !has_shrunk(now, seen_by))
+}
+
+fn is_same_runner(now: &TestSelection, before: &TestSelection) -> bool {
+    match (&now.runner, &before.runner) {
+        (Some(now), Some(before)) => now == before || [now, before].iter().all(|it| *it == "cargo" || *it == "nextest"),
+        _ => now.script == before.script && now.folder == before.folder,
+    }
+}
+
+pub fn are_related(folder: &str, other: &str) -> bool {
+    is_within(folder, other) || is_within(other, folder)
+}
+
+fn is_within(path: &str, folder: &str) -> bool {
+    Path::new(path).starts_with(folder) && (!folder.is_empty() || !Path::new(path).has_root())
+}
+
+fn is_left_apart(now: &TestSelection, before: &TestSelection) -> bool {
+    let mut dropped = before
+        .suite
+        .iter()
+        .chain(&before.exclusions)
+        .filter(|it| !now.suite.contains(it) && !now.exclusions.contains(it));
+    dropped.any(|word| contains_any(word, APART) && !word.contains("not "))
+}
+
+fn suite_includes(now: &TestSelection, before: &TestSelection) -> bool {
+    now.suite.iter().all(|word| before.suite.contains(word) || word.contains("features")) && !is_left_apart(now, before)
+}
+
+fn targets_include(now: &TestSelection, failure: &TestFailure, before: &TestSelection) -> bool {
+    let file = failure.file.as_deref();
+    if now.folder == before.folder && now.targets == before.targets {
+        return true;
+    }
+    let is_below = is_within(&before.folder, &now.folder) || file.is_some_and(|file| is_within(file, &now.folder));
+    now.targets.is_empty() && is_below
+        || now.targets.iter().any(|target| match target {
+            TestTarget::Path(path) => is_within(file.unwrap_or(&before.folder), path),
+            TestTarget::PathPart(part) => is_below && file.is_some_and(|file| file.contains(&**part)),
+            TestTarget::Test { file: its_file, name } => file == Some(its_file) && is_or_holds(name, &failure.name),
+        })
+}
+
+/// A script or a parent folder may choose its own subset. Far fewer tests than before give that away.
+fn has_shrunk(now: &TestSelection, before: &TestSelection) -> bool {
+    let is_unnarrowed = now.names.is_empty() && now.targets.is_empty();
+    let is_opaque = now.script.is_some() || now.folder != before.folder && is_within(&before.folder, &now.folder);
+    is_unnarrowed && is_opaque && now.size.zip(before.size).is_some_and(|(now, before)| now < before / 2)
+}
+
+/// Follows plain text, anchors and alternatives. Any other pattern matches nothing, and so clears nothing.
+fn name_matches(pattern: &str, name: &str) -> bool {
+    let name = name.replace(" › ", " ").replace(" > ", " ");
+    pattern.split('|').flat_map(|part| part.split(" or ")).filter(|part| !part.is_empty()).any(|part| {
+        match (part.strip_prefix('^'), part.strip_suffix('$')) {
+            (Some(rest), Some(_)) => is_or_holds(rest.trim_end_matches('$'), &name),
+            (Some(start), None) => name.starts_with(start),
+            (None, Some(end)) => name.ends_with(end),
+            (None, None) => name.contains(part),
+        }
+    })
+}
+
+/// Whether `name` is the test `whole`, one of its cases, or a test inside it.
+fn is_or_holds(whole: &str, name: &str) -> bool {
+    name.strip_prefix(whole).is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '/', ':', '.', ' ']))
+}

@@ -1,0 +1,41 @@
+//! A command and its output in; the test run that it was, if any, out. Also keeps what fails now in a checkout.
+
+mod command;
+mod coverage;
+mod junit;
+mod lines;
+mod places;
+mod reading;
+mod report;
+mod runners;
+mod scan;
+mod selection;
+mod standing;
+mod wording;
+
+use std::path::Path;
+
+pub use command::may_run_tests;
+pub use junit::read_junit;
+pub use reading::{read, read_known};
+pub use standing::{FailingTest, LastTestRun, Standing};
+pub use wording::{describe_run, describe_standing};
+
+/// A shell command that has ended.
+#[derive(Clone, Copy, Debug)]
+pub struct Run<'a> {
+    pub command: &'a str,
+    /// Standard output and error together, colours and all.
+    pub output: &'a str,
+    pub exit: Exit,
+    /// The shell's folder, from before or after a `cd` in the command.
+    pub cwd: &'a Path,
+    pub checkout: &'a Path,
+}
+
+/// How the whole command line ended, which need not be how the tests did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Code(i32),
+    Unknown,
+}

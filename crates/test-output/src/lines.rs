@@ -1,0 +1,48 @@
+//! Output as a terminal would show it.
+
+use std::borrow::Cow;
+
+use crate::scan::{between, is_number, is_test_word, words};
+
+/// The client reads no further than this into a failed command's output, and then drops the middle.
+const CLIENT_LIMIT: usize = 30_000;
+
+pub fn without_colour(output: &str) -> Cow<'_, str> {
+    let output = output.trim_start_matches('\u{feff}');
+    match memchr::memchr(0x1b, output.as_bytes()) {
+        Some(_) => anstream::adapter::strip_str(output).to_string().into(),
+        None => output.into(),
+    }
+}
+
+/// Lines that a monorepo tool labelled lose the label, and each package's lines are brought together.
+pub fn split(text: &str) -> Vec<&str> {
+    let lines = text.lines().map(|line| line.trim_end().rsplit('\r').next().unwrap_or_default());
+    let mut labelled: Vec<_> = lines.map(|line| split_label(line).unwrap_or(("", line))).collect();
+    labelled.sort_by_key(|(label, _)| (label.is_empty(), *label));
+    labelled.into_iter().map(|(_, line)| line).collect()
+}
+
+/// Turborepo prints "web:test: line", and pnpm "packages/web test: line".
+fn split_label(line: &str) -> Option<(&str, &str)> {
+    let is_plain = |byte: &u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"@/-_.".contains(byte);
+    let (package, rest) = line.split_at(line.bytes().take_while(is_plain).count());
+    let task = rest.strip_prefix(':').or_else(|| rest.strip_prefix(' ').filter(|_| package.contains('/')))?;
+    let (task, text) = task.split_once(' ').unwrap_or((task, ""));
+    let is_label = !package.is_empty() && task.ends_with(':') && words(task).next().is_some_and(is_test_word);
+    is_label.then_some((package, text))
+}
+
+/// Claude Code's note where it dropped the middle of the output.
+pub fn is_cut_mark(line: &str) -> bool {
+    between(line, "... [", " truncated] ...").is_some_and(|amount| words(amount).next().is_some_and(is_number))
+}
+
+pub fn may_have_lost_its_end(output: &str, lines: &[&str]) -> bool {
+    let dropped = lines.iter().find(|line| is_cut_mark(line)).and_then(|line| words(line).next()?.parse().ok());
+    let shown = if output.len() < 4 * CLIENT_LIMIT { output.encode_utf16().count() } else { return false };
+    match dropped {
+        Some(dropped) => shown.saturating_add(dropped) >= CLIENT_LIMIT,
+        None => shown == CLIENT_LIMIT,
+    }
+}

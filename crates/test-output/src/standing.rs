@@ -1,0 +1,115 @@
+//! What fails now in one checkout.
+
+use std::mem;
+
+use journal::{TestFailure, TestOutcome, TestRun, TestSelection};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::coverage::{are_related, clears};
+
+const MOST_FAILING: usize = 500;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Standing {
+    /// Oldest first.
+    pub failing: Vec<FailingTest>,
+    pub last_run: Option<LastTestRun>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct FailingTest {
+    pub failure: TestFailure,
+    pub since_ms: u64,
+    /// False for a failed run that named no test. Its command then stands in for the name.
+    pub is_named: bool,
+    pub seen_by: TestSelection,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct LastTestRun {
+    pub at_ms: u64,
+    pub outcome: TestOutcome,
+    pub passed: Option<u32>,
+    pub failed: Option<u32>,
+}
+
+impl Standing {
+    /// Takes in a run, and fills in its `newly_failing` and `fixed`. A run older than the last one changes nothing.
+    pub fn apply(&mut self, run: &mut TestRun, at_ms: u64) {
+        if self.last_run.is_some_and(|last| at_ms < last.at_ms) {
+            return;
+        }
+        self.last_run = Some(LastTestRun { at_ms, outcome: run.outcome, passed: run.passed, failed: run.failed });
+        run.fixed.clear();
+        let mut new = failing_in(run, at_ms);
+        for old in mem::take(&mut self.failing) {
+            if let Some(at) = new.iter().position(|new| new.is_same_test(&old)) {
+                self.failing.push(old.seen_again(new.remove(at)));
+            } else if !old.is_cleared_by(run) {
+                self.failing.push(old);
+            } else if old.is_named {
+                run.fixed.push(old.failure.name);
+            }
+        }
+        run.newly_failing = new.iter().filter(|new| new.is_named).map(|new| new.failure.name.clone()).collect();
+        self.failing.extend(new);
+        self.failing.drain(..self.failing.len().saturating_sub(MOST_FAILING));
+    }
+
+    /// `None` before the first run.
+    pub fn outcome(&self) -> Option<TestOutcome> {
+        let last = self.last_run?.outcome;
+        Some(if last == TestOutcome::Passed && !self.failing.is_empty() { TestOutcome::Failed } else { last })
+    }
+}
+
+fn failing_in(run: &TestRun, since_ms: u64) -> Vec<FailingTest> {
+    let entry = |failure: TestFailure, is_named| {
+        let mut selections = run.scopes.iter().map(|scope| &scope.selection);
+        let seen_by = selections.find(|selection| selection.runner == failure.runner).cloned().unwrap_or_default();
+        FailingTest { failure, since_ms, is_named, seen_by }
+    };
+    if run.outcome == TestOutcome::Failed && run.failures.is_empty() {
+        let red = run.scopes.iter().find(|scope| !scope.is_complete);
+        let runner = red.and_then(|scope| scope.selection.runner.clone());
+        let (name, message) = (run.command.clone(), run.output_tail.clone());
+        return vec![entry(TestFailure { name, message, runner, ..TestFailure::default() }, false)];
+    }
+    run.failures.iter().map(|failure| entry(failure.clone(), true)).collect()
+}
+
+impl FailingTest {
+    fn is_same_test(&self, other: &Self) -> bool {
+        let (this, that) = (&self.failure, &other.failure);
+        this.name == that.name
+            && are_related(&self.seen_by.folder, &other.seen_by.folder)
+            && (this.file.is_some() && this.file == that.file
+                || this.runner == that.runner
+                    && match (&this.group, &that.group) {
+                        (Some(this), Some(that)) => this == that,
+                        _ => this.file.is_none() || that.file.is_none(),
+                    })
+    }
+
+    /// Cut output may name the test and no more: what was known stays.
+    fn seen_again(self, mut new: Self) -> Self {
+        if new.failure.file.is_none() {
+            (new.failure.file, new.failure.line) = (self.failure.file, self.failure.line);
+        }
+        new.failure.group = new.failure.group.or(self.failure.group);
+        Self { since_ms: self.since_ms, ..new }
+    }
+
+    fn is_cleared_by(&self, run: &TestRun) -> bool {
+        // The same tests failing again, now with names, take the place of a failure that had none.
+        let is_now_named = |selection: &TestSelection| {
+            let same = TestSelection { size: selection.size, runner: selection.runner.clone(), ..self.seen_by.clone() };
+            !self.is_named && !run.failures.is_empty() && *selection == same && run.runner == self.failure.runner
+        };
+        run.scopes.iter().any(|scope| clears(scope, &self.failure, &self.seen_by) || is_now_named(&scope.selection))
+    }
+}
