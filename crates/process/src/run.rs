@@ -1,3 +1,6 @@
+#[cfg(unix)]
+mod signals;
+
 use std::{
     collections::VecDeque,
     io::{self, Read, Write},
@@ -51,6 +54,8 @@ pub fn run(mut command: Command, stdin: &[u8], limits: Limits) -> io::Result<Fin
         command.wrap(process_wrap::std::CreationFlags(CREATE_NO_WINDOW)).wrap(process_wrap::std::JobObject);
     }
     let mut child = command.spawn()?;
+    #[cfg(unix)]
+    let _watched = signals::Watched::group(child.id());
 
     if let Some(mut pipe) = child.stdin().take() {
         let input = stdin.to_vec();
@@ -125,7 +130,8 @@ fn capture(pipe: Option<impl Read + Send + 'static>, limit: usize, open: mpsc::S
     output
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests {
     use super::*;
 
