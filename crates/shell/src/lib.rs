@@ -58,8 +58,23 @@ pub struct Command {
     pub cwd: PathBuf,
     /// Its output goes to another command, whose exit status then hides its own.
     pub piped: bool,
+    /// Its output goes to a file.
+    pub redirected: bool,
+    pub followed_by: Operator,
     /// It runs other commands that are listed after it, as `sudo`, `npx` and `sh -c` do.
     pub is_wrapper: bool,
+}
+
+/// What stands between a command and the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Pipe,
+    And,
+    Or,
+    /// A semicolon or a new line.
+    Then,
+    Background,
+    End,
 }
 
 impl Command {

@@ -12,6 +12,8 @@ pub enum Node {
     Simple(Vec<Word>),
     Assign(String, Box<Node>),
     Sequence(Vec<Node>),
+    /// Between two members of a sequence.
+    Operator(crate::Operator),
     Pipeline(Vec<Node>),
     Subshell(Box<Node>),
     For(String, Vec<Word>, Box<Node>),

@@ -31,6 +31,14 @@ fn commands_come_unwrapped_with_their_folder() {
 }
 
 #[test]
+fn each_command_knows_what_follows_it() {
+    use shell::Operator::*;
+    let analysis = analyse("sudo a | b && (c > log) || d; e &\nf 2> log\n");
+    let seen: Vec<_> = analysis.unwrapped().map(|command| (command.followed_by, command.redirected)).collect();
+    assert_eq!(seen, [(Pipe, false), (And, false), (Or, true), (Then, false), (Background, false), (End, false)]);
+}
+
+#[test]
 fn words_expand_as_in_bash() {
     for (line, expected) in [
         (r#"x 'a b' "c\"d" e\ f $'g\'h' '' "~" ~/i"#, "x,a b,c\"d,e f,g'h,,~,/home/dev/i"),

@@ -5,7 +5,10 @@ use std::rc::Rc;
 use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound, IoRedirect};
 
 use super::tokens::STAND_IN;
-use crate::syntax::{Node, Part, Redirect, Word, as_bare, bare};
+use crate::{
+    Operator,
+    syntax::{Node, Part, Redirect, Word, as_bare, bare},
+};
 
 pub struct Words(pub Vec<Word>);
 
@@ -24,8 +27,21 @@ impl Words {
     }
 
     fn lists<'a>(&mut self, lists: impl IntoIterator<Item = &'a ast::CompoundList>) -> Node {
-        let pipelines = lists.into_iter().flat_map(|list| &list.0).flat_map(|item| item.0.iter());
-        Node::Sequence(pipelines.map(|(_, pipeline)| self.pipeline(pipeline)).collect())
+        let mut nodes = Vec::new();
+        for ast::CompoundListItem(chain, separator) in lists.into_iter().flat_map(|list| &list.0) {
+            nodes.push(self.pipeline(&chain.first));
+            for link in &chain.additional {
+                let (operator, pipeline) = match link {
+                    ast::AndOr::And(pipeline) => (Operator::And, pipeline),
+                    ast::AndOr::Or(pipeline) => (Operator::Or, pipeline),
+                };
+                nodes.extend([Node::Operator(operator), self.pipeline(pipeline)]);
+            }
+            let is_async = matches!(separator, ast::SeparatorOperator::Async);
+            nodes.push(Node::Operator(if is_async { Operator::Background } else { Operator::Then }));
+        }
+        nodes.pop_if(|last| matches!(last, Node::Operator(Operator::Then)));
+        Node::Sequence(nodes)
     }
 
     fn pipeline(&mut self, pipeline: &ast::Pipeline) -> Node {

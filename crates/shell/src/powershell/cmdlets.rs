@@ -1,7 +1,7 @@
 //! Each cmdlet, under all its names, as the Unix command that does the same.
 
 use crate::{
-    Change, DOWNLOAD, Effect, Exposure, programs,
+    Change, Effect, Exposure, programs,
     syntax::Dialect,
     walk::{Stream, Walker},
 };
@@ -141,9 +141,9 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
             walker.effect(Effect::EraseDisk);
             Stream::unknown()
         }
-        _ if name.ends_with(".ps1") && walker.contents(&argv[0]).is_some_and(|file| file.text.contains(DOWNLOAD)) => {
-            walker.effect(Effect::RunDownload);
-            Stream::unknown()
+        _ if name.ends_with(".ps1") => {
+            let script = walker.contents(&argv[0]).unwrap_or_default();
+            walker.script(&script.text, Dialect::PowerShell, stdin).transformed()
         }
         _ => programs::run(walker, argv, stdin),
     }

@@ -1,7 +1,7 @@
 //! Statements, pipelines and words. `if (…) {…}` needs no grammar of its own: it reads as a command whose arguments run.
 
 use crate::{
-    Gap,
+    Gap, Operator,
     syntax::{Cursor, Node, Part, Redirect, Word, bare, is_name_char, push_char},
 };
 
@@ -29,10 +29,13 @@ fn statements(cursor: &mut Cursor, closer: Option<char>) -> Result<Node, Gap> {
         match cursor.peek() {
             next if next == closer => {
                 cursor.rest = cursor.rest.get(1..).unwrap_or_default();
+                while nodes.pop_if(|last| matches!(last, Node::Operator(_))).is_some() {}
                 return Ok(Node::Sequence(nodes));
             }
             None | Some(')' | '}') => return Err(Gap::Syntax),
-            _ if [";", "\n", "&&", "||"].iter().any(|separator| cursor.eat(separator)) => {}
+            _ if cursor.eat("&&") => nodes.push(Node::Operator(Operator::And)),
+            _ if cursor.eat("||") => nodes.push(Node::Operator(Operator::Or)),
+            _ if cursor.eat(";") || cursor.eat("\n") => nodes.push(Node::Operator(Operator::Then)),
             _ => nodes.push(statement(cursor)?),
         }
     }

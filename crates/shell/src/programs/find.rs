@@ -70,7 +70,7 @@ pub fn find(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream
             "-type" => selection.is_narrowed |= words.next().is_some_and(|kind| !is_among(kind, "f d")),
             "-delete" => {
                 has_acted = true;
-                selection.patterns(walker, roots, max_depth).iter().for_each(|found| walker.delete(found, false));
+                selection.patterns(walker, roots, max_depth).iter().for_each(|found| walker.delete(found, true));
             }
             "-exec" | "-execdir" | "-ok" | "-okdir" => {
                 has_acted = true;

@@ -2,7 +2,7 @@
 
 use super::{inline_code, read_all};
 use crate::{
-    Change, DOWNLOAD, Effect, Exposure,
+    Change, Exposure,
     options::Options,
     syntax::Dialect,
     walk::{Stream, Walker},
@@ -79,9 +79,7 @@ pub fn language(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream
         (None, Some(file)) if !is_stdin(file) => walker.contents(file).unwrap_or_default(),
         (None, _) => stdin.clone(),
     };
-    if code.text.trim_start().starts_with(DOWNLOAD) {
-        walker.effect(Effect::RunDownload);
-    }
+    walker.run_if_download(&code.text);
     inline_code::scan(walker, &code.text);
     if matches!(name, "perl" | "ruby") && options.has("-i") {
         let added = super::text::replacements(&code.text);

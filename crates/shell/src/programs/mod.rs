@@ -14,7 +14,7 @@ mod text;
 use table::{Lines, Program};
 
 use crate::{
-    Change, DOWNLOAD, Effect, Exposure, UNKNOWN,
+    Change, Exposure, UNKNOWN,
     options::{Options, is_among},
     walk::{Stream, Walker},
 };
@@ -26,9 +26,7 @@ pub fn name_of(program: &str) -> String {
 
 pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
     let (name, args) = (name_of(&argv[0]), &argv[1..]);
-    if argv[0].starts_with(DOWNLOAD) {
-        walker.effect(Effect::RunDownload);
-    }
+    walker.run_if_download(&argv[0]);
     if let Some(script) = argv[0].contains('/').then(|| walker.contents(&argv[0])).flatten() {
         // A downloaded program with no extension is as likely a tool as an installer.
         let is_script = name.ends_with(".sh") || script.text.lines().next().is_some_and(|line| line.ends_with("sh"));

@@ -1,7 +1,7 @@
 //! Programs that download, and can upload.
 
 use crate::{
-    Change, DOWNLOAD, Exposure,
+    Change, Exposure,
     options::Options,
     path,
     walk::{Stream, Walker},
@@ -25,7 +25,7 @@ pub fn download(walker: &mut Walker, name: &str, args: &[String], _: &Stream) ->
         true => options.value("-O --output-document").or(named_by_address),
         false => options.value("-o --output").or(named_by_address.filter(|_| options.has("-O --remote-name"))),
     };
-    let content = Stream::of(DOWNLOAD);
+    let content = walker.download();
     let Some(file) = output.filter(|file| !matches!(*file, "-" | "/dev/stdout")) else { return content };
     walker.write(file, Change::Replace, &content);
     Stream::default()

@@ -55,7 +55,7 @@ impl Walker {
         }
         let normal = path::normalize(&path);
         // `[ -f .env ] || cp .env.example .env`
-        let is_guarded = change == Change::Replace && self.tested.contains(&normal);
+        let is_guarded = change == Change::Replace && content.source.is_some() && self.tested.contains(&normal);
         let remembered = self.written.entry(normal).or_default();
         match change {
             Change::Append => remembered.append(content.clone()),

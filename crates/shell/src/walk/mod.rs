@@ -2,54 +2,23 @@
 
 mod expand;
 mod files;
+mod streams;
 
 use std::{collections::BTreeMap, rc::Rc};
 
-pub use expand::BREAK;
+use expand::BREAK;
+pub use streams::Stream;
 
 use crate::{
-    Analysis, Change, Command, DOWNLOAD, Effect, Exposure, Gap, MAX_COMMANDS, MAX_LINE_BYTES, MAX_NESTING, Start,
-    UNKNOWN, bash,
+    Analysis, Command, Effect, Exposure, Gap, MAX_COMMANDS, MAX_LINE_BYTES, MAX_NESTING, Operator, Start, bash,
     options::is_among,
     path, powershell, programs,
-    syntax::{Dialect, Node, Part, Redirect, Word},
+    syntax::{Dialect, Node, Part, Word},
 };
 
 /// Work is counted in bytes of text handled, and not in time, so that a busy machine changes nothing.
 const COMMAND_COST: usize = 2_000;
 const STEP_COST: usize = 50;
-
-/// What a command prints.
-#[derive(Clone, Default)]
-pub struct Stream {
-    pub text: String,
-    /// The file that it was made from.
-    pub source: Option<String>,
-}
-
-impl Stream {
-    pub fn of(text: impl Into<String>) -> Self {
-        Self { text: text.into(), source: None }
-    }
-
-    pub fn unknown() -> Self {
-        Self::of(UNKNOWN)
-    }
-
-    pub fn is_download(&self) -> bool {
-        self.text.contains(DOWNLOAD)
-    }
-
-    /// After a program has changed it in some way.
-    pub fn transformed(&self) -> Self {
-        Self { text: if self.is_download() { DOWNLOAD } else { UNKNOWN }.into(), source: self.source.clone() }
-    }
-
-    fn append(&mut self, other: Self) {
-        self.text += &other.text;
-        self.source = self.source.take().or(other.source);
-    }
-}
 
 /// What a subshell cannot change for its parent.
 #[derive(Clone, Default)]
@@ -74,6 +43,8 @@ pub struct Walker {
     written: BTreeMap<String, Stream>,
     /// The command that is running.
     current: Option<usize>,
+    /// The last command that downloaded something.
+    downloader: Option<usize>,
     /// Where the effects of the commands that feed the current one start.
     pipeline_start: Option<usize>,
     piped: bool,
@@ -92,10 +63,11 @@ pub fn analyse(line: &str, dialect: Dialect, start: Start) -> Analysis {
         functions: BTreeMap::new(),
         written: BTreeMap::new(),
         current: None,
+        downloader: None,
         pipeline_start: None,
         piped: false,
         depth: 0,
-        budget: MAX_COMMANDS * (COMMAND_COST + 10 * STEP_COST),
+        budget: MAX_COMMANDS * (COMMAND_COST + 20 * STEP_COST),
     };
     start.variables.iter().for_each(|(name, value)| walker.set(name, value));
     walker.script(line, dialect, &Stream::unknown());
@@ -105,9 +77,7 @@ pub fn analyse(line: &str, dialect: Dialect, start: Start) -> Analysis {
 impl Walker {
     /// Runs text as commands, in the current scope.
     pub fn script(&mut self, text: &str, dialect: Dialect, stdin: &Stream) -> Stream {
-        if text.trim_start_matches([' ', '\n', UNKNOWN]).starts_with(DOWNLOAD) {
-            self.effect(Effect::RunDownload);
-        }
+        self.run_if_download(text);
         let parsed = match dialect {
             _ if text.len() > MAX_LINE_BYTES => Err(Gap::TooLong),
             _ if !self.spend(text.len()) => Err(Gap::TooMuch),
@@ -148,24 +118,6 @@ impl Walker {
         }
     }
 
-    /// Says that what the commands before this one in its pipeline print does not come out whole.
-    pub fn consume_input(&mut self, exposure: &Exposure) {
-        if let Some(start) = self.pipeline_start {
-            self.redirect_reads(start, exposure);
-        }
-    }
-
-    fn redirect_reads(&mut self, start: usize, to: &Exposure) {
-        if !self.spend(self.analysis.effects.len() - start) {
-            return;
-        }
-        for (effect, _) in &mut self.analysis.effects[start..] {
-            if let Effect::Read { exposure: exposure @ (Exposure::Printed | Exposure::Searched), .. } = effect {
-                *exposure = to.clone();
-            }
-        }
-    }
-
     /// Whether there was that much left.
     pub fn spend(&mut self, cost: usize) -> bool {
         self.budget = self.budget.saturating_sub(cost);
@@ -178,6 +130,13 @@ impl Walker {
     fn give_up(&mut self, gap: Gap) -> Stream {
         self.analysis.gap.get_or_insert(gap);
         Stream::unknown()
+    }
+
+    fn follow_with(&mut self, operator: Operator) -> Stream {
+        if let Some(last) = self.analysis.commands.last_mut().filter(|last| last.followed_by == Operator::End) {
+            last.followed_by = operator;
+        }
+        Stream::default()
     }
 
     fn mark_wrapper(&mut self) {
@@ -206,6 +165,7 @@ impl Walker {
                 Stream::default()
             }
             Node::Sequence(nodes) => walker.each(nodes, |walker, node| walker.node(node, stdin)),
+            Node::Operator(operator) => walker.follow_with(*operator),
             Node::Pipeline(stages) => walker.pipeline(stages, stdin),
             Node::Subshell(inner) => walker.subshell(|walker| walker.node(inner, stdin)),
             Node::For(name, items, body) => {
@@ -235,48 +195,6 @@ impl Walker {
                 output.append(run(self, item));
             } else {
                 break;
-            }
-        }
-        output
-    }
-
-    fn pipeline(&mut self, stages: &[Node], stdin: &Stream) -> Stream {
-        let outer = (self.piped, self.pipeline_start);
-        let (start, mut stream) = (self.analysis.effects.len(), None);
-        for (index, stage) in stages.iter().enumerate() {
-            self.piped = outer.0 || index + 1 < stages.len();
-            self.pipeline_start =
-                (index > 0 && matches!(stage, Node::Simple(_) | Node::Redirected(..))).then_some(start);
-            stream = Some(self.subshell(|walker| walker.node(stage, stream.as_ref().unwrap_or(stdin))));
-        }
-        (self.piped, self.pipeline_start) = outer;
-        stream.unwrap_or_default()
-    }
-
-    fn redirected(&mut self, inner: &Node, redirects: &[(Redirect, Word)], stdin: &Stream) -> Stream {
-        let (outer_start, first_effect) = (self.pipeline_start, self.analysis.effects.len());
-        let targets: Vec<_> = redirects.iter().map(|(redirect, word)| (*redirect, self.text(word))).collect();
-        let mut input = None;
-        self.current = None;
-        for (redirect, target) in &targets {
-            if *redirect == Redirect::Text {
-                input = Some(Stream::of(format!("{target}\n")));
-            } else if *redirect == Redirect::Input {
-                self.pipeline_start = matches!(inner, Node::Simple(_)).then_some(self.analysis.effects.len());
-                input = Some(self.read(target, Exposure::Printed));
-            }
-        }
-        let (inputs, commands) = (first_effect..self.analysis.effects.len(), self.analysis.commands.len());
-        let mut output = self.node(inner, input.as_ref().unwrap_or(stdin));
-        self.pipeline_start = outer_start;
-        self.current = self.current.filter(|current| *current >= commands);
-        for (_, command) in &mut self.analysis.effects[inputs] {
-            *command = command.or(self.current);
-        }
-        for (redirect, target) in &targets {
-            if let Redirect::Output { appends, is_stdout } = *redirect {
-                let content = if is_stdout { std::mem::take(&mut output) } else { Stream::unknown() };
-                self.write(target, if appends { Change::Append } else { Change::Replace }, &content);
             }
         }
         output
@@ -323,7 +241,14 @@ impl Walker {
         }
         let index = self.analysis.commands.len();
         let cwd = self.scope.cwd.as_str().into();
-        self.analysis.commands.push(Command { argv: argv.to_vec(), cwd, piped: self.piped, is_wrapper: false });
+        self.analysis.commands.push(Command {
+            argv: argv.to_vec(),
+            cwd,
+            piped: self.piped,
+            redirected: false,
+            followed_by: Operator::End,
+            is_wrapper: false,
+        });
         self.current = Some(index);
         let output = match self.dialect {
             Dialect::Bash => programs::run(self, argv, stdin),

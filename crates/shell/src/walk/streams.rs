@@ -1,0 +1,117 @@
+//! What flows through pipes and redirections.
+
+use super::Walker;
+use crate::{
+    Change, DOWNLOAD, Effect, Exposure, Operator, UNKNOWN,
+    syntax::{Node, Redirect, Word},
+};
+
+/// What a command prints.
+#[derive(Clone, Default)]
+pub struct Stream {
+    pub text: String,
+    /// The file that it was made from.
+    pub source: Option<String>,
+}
+
+impl Stream {
+    pub fn of(text: impl Into<String>) -> Self {
+        Self { text: text.into(), source: None }
+    }
+
+    pub fn unknown() -> Self {
+        Self::of(UNKNOWN)
+    }
+
+    fn is_download(&self) -> bool {
+        self.text.contains(DOWNLOAD)
+    }
+
+    /// After a program has changed it in some way.
+    pub fn transformed(&self) -> Self {
+        Self { text: if self.is_download() { DOWNLOAD } else { UNKNOWN }.into(), source: self.source.clone() }
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        self.text += &other.text;
+        self.source = self.source.take().or(other.source);
+    }
+}
+
+impl Walker {
+    pub fn download(&mut self) -> Stream {
+        self.downloader = self.current;
+        Stream::of(DOWNLOAD)
+    }
+
+    /// The effect is put down to the command that downloaded the code, since that is the one that says from where.
+    pub fn run_if_download(&mut self, code: &str) {
+        if code.trim_start_matches([' ', '\n', UNKNOWN]).starts_with(DOWNLOAD) {
+            self.analysis.effects.push((Effect::RunDownload, self.downloader));
+        }
+    }
+
+    /// Says that what the commands before this one in its pipeline print does not come out whole.
+    pub fn consume_input(&mut self, exposure: &Exposure) {
+        if let Some(start) = self.pipeline_start {
+            self.redirect_reads(start, exposure);
+        }
+    }
+
+    pub(super) fn redirect_reads(&mut self, start: usize, to: &Exposure) {
+        if !self.spend(self.analysis.effects.len() - start) {
+            return;
+        }
+        for (effect, _) in &mut self.analysis.effects[start..] {
+            if let Effect::Read { exposure: exposure @ (Exposure::Printed | Exposure::Searched), .. } = effect {
+                *exposure = to.clone();
+            }
+        }
+    }
+
+    pub(super) fn pipeline(&mut self, stages: &[Node], stdin: &Stream) -> Stream {
+        let outer = (self.piped, self.pipeline_start);
+        let (start, mut stream) = (self.analysis.effects.len(), None);
+        for (index, stage) in stages.iter().enumerate() {
+            if index > 0 {
+                self.follow_with(Operator::Pipe);
+            }
+            self.piped = outer.0 || index + 1 < stages.len();
+            self.pipeline_start =
+                (index > 0 && matches!(stage, Node::Simple(_) | Node::Redirected(..))).then_some(start);
+            stream = Some(self.subshell(|walker| walker.node(stage, stream.as_ref().unwrap_or(stdin))));
+        }
+        (self.piped, self.pipeline_start) = outer;
+        stream.unwrap_or_default()
+    }
+
+    pub(super) fn redirected(&mut self, inner: &Node, redirects: &[(Redirect, Word)], stdin: &Stream) -> Stream {
+        let (outer_start, first_effect) = (self.pipeline_start, self.analysis.effects.len());
+        let targets: Vec<_> = redirects.iter().map(|(redirect, word)| (*redirect, self.text(word))).collect();
+        let mut input = None;
+        self.current = None;
+        for (redirect, target) in &targets {
+            if *redirect == Redirect::Text {
+                input = Some(Stream::of(format!("{target}\n")));
+            } else if *redirect == Redirect::Input {
+                self.pipeline_start = matches!(inner, Node::Simple(_)).then_some(self.analysis.effects.len());
+                input = Some(self.read(target, Exposure::Printed));
+            }
+        }
+        let (inputs, commands) = (first_effect..self.analysis.effects.len(), self.analysis.commands.len());
+        let mut output = self.node(inner, input.as_ref().unwrap_or(stdin));
+        self.pipeline_start = outer_start;
+        self.current = self.current.filter(|current| *current >= commands);
+        for (_, command) in &mut self.analysis.effects[inputs] {
+            *command = command.or(self.current);
+        }
+        for (redirect, target) in &targets {
+            if let Redirect::Output { appends, is_stdout } = *redirect {
+                self.analysis.commands[commands..].iter_mut().for_each(|command| command.redirected |= is_stdout);
+                let content = if is_stdout { std::mem::take(&mut output) } else { Stream::unknown() };
+                self.write(target, if appends { Change::Append } else { Change::Replace }, &content);
+            }
+        }
+        output
+    }
+}
