@@ -52,6 +52,11 @@ pub fn liveness(pid: u32, started: Option<u64>) -> Liveness {
     }
 }
 
+/// As in [`Process::name`].
+pub fn name(pid: u32) -> Option<String> {
+    Some(system::status(pid).ok()?.name)
+}
+
 /// The parent first. The process itself is not included.
 pub fn ancestors(pid: u32) -> Vec<Process> {
     let mut ancestors = Vec::new();

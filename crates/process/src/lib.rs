@@ -5,5 +5,5 @@ mod inspect;
 mod run;
 
 pub use detached::spawn_detached;
-pub use inspect::{Liveness, Process, ancestors, liveness, start_time, start_variable, tty};
+pub use inspect::{Liveness, Process, ancestors, liveness, name, start_time, start_variable, tty};
 pub use run::{Ended, Finished, Limits, run};
