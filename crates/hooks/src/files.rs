@@ -1,0 +1,168 @@
+//! Which settings files there are, and what the client makes of each.
+
+use std::{
+    env,
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, bail};
+use claude::Home;
+use config::{Dirs, Project};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+use crate::{
+    install::installed_config_dir,
+    json::{Document, Unreadable},
+    memory::Memory,
+    schema::{self, Fault},
+};
+
+/// One user's settings files. Nothing is cached: every question is answered from the files as they are.
+#[derive(Clone, Debug)]
+pub struct Files {
+    pub dirs: Dirs,
+    pub claude: Home,
+    /// Where programs are looked for, in the form of `PATH`.
+    pub search_path: OsString,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "HookSource")]
+pub enum Source {
+    Managed,
+    User,
+    Project,
+    Local,
+    Plugin,
+    Skill,
+    Agent,
+}
+
+/// A settings file as the client reads it.
+pub(crate) struct Loaded {
+    pub source: Source,
+    pub path: PathBuf,
+    pub document: Result<Document, Unreadable>,
+    pub faults: Vec<Fault>,
+}
+
+impl Loaded {
+    pub fn read(source: Source, path: PathBuf) -> Self {
+        let document = Document::read(&path);
+        let mut faults = document.as_ref().map(|document| schema::faults(&document.value)).unwrap_or_default();
+        // The client keeps what it can of a policy.
+        faults.iter_mut().for_each(|fault| fault.is_fatal &= source != Source::Managed);
+        Self { source, path, document, faults }
+    }
+
+    /// Why the client ignores the whole file, if it does.
+    pub fn rejection(&self) -> Option<Unreadable> {
+        match &self.document {
+            Ok(document) => self.faults.iter().find(|fault| fault.is_fatal).map(|fault| rejection(document, fault)),
+            Err(unreadable) => Some(unreadable.clone()),
+        }
+    }
+
+    /// A top-level setting, if it is in force.
+    pub fn setting(&self, key: &str) -> &Value {
+        match &self.document {
+            Ok(document) if !self.faults.iter().any(|fault| fault.is_fatal) => &document.value[key],
+            _ => &Value::Null,
+        }
+    }
+}
+
+pub(crate) fn rejection(document: &Document, fault: &Fault) -> Unreadable {
+    let cause = format!("{}, so Claude Code ignores the whole file", fault.cause);
+    Unreadable { path: document.path.clone(), line: document.line(&fault.pointer), cause }
+}
+
+/// The entries of a folder, in order.
+pub(crate) fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn local_file_in(folder: &Path) -> PathBuf {
+    folder.join(".claude").join("settings.local.json")
+}
+
+impl Files {
+    /// Follows `CLAUDE_CONFIG_DIR`. Where that is not set, as on a desktop, it follows the last install.
+    pub fn of_user(dirs: Dirs) -> Self {
+        let claude = Home::at(&dirs.home, Home::configured_dir().or_else(|| installed_config_dir(&dirs)));
+        Self::new(dirs, claude)
+    }
+
+    pub fn new(dirs: Dirs, claude: Home) -> Self {
+        Self { dirs, claude, search_path: env::var_os("PATH").unwrap_or_default() }
+    }
+
+    pub fn user_file(&self) -> PathBuf {
+        self.claude.dir.join("settings.json")
+    }
+
+    /// The file that a change to `source` goes to.
+    pub fn file(&self, source: Source, project: &Project) -> Result<PathBuf> {
+        Ok(match source {
+            Source::User => self.user_file(),
+            Source::Project => project.checkout.join(".claude").join("settings.json"),
+            Source::Local => local_file_in(&project.root),
+            _ => bail!("only the user's, the project's and the local settings can be edited"),
+        })
+    }
+
+    /// From the weakest to the strongest. They need not exist.
+    pub(crate) fn paths(&self, project: Option<&Project>) -> Vec<(Source, PathBuf)> {
+        let mut paths = vec![(Source::User, self.user_file())];
+        if let Some(project) = project {
+            // In the home folder, the project's file is the user's.
+            let shared = self.file(Source::Project, project).ok();
+            let is_users = |path: &PathBuf| crate::write::resolve(path) == crate::write::resolve(&paths[0].1);
+            paths.extend(shared.filter(|path| !is_users(path)).map(|path| (Source::Project, path)));
+            paths.extend([&project.checkout, &project.root].map(|folder| (Source::Local, local_file_in(folder))));
+            paths.dedup();
+        }
+        paths.push((Source::Managed, self.claude.managed_dir.join("managed-settings.json")));
+        let mut drop_ins = entries(&self.claude.managed_dir.join("managed-settings.d"));
+        drop_ins.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        paths.extend(drop_ins.into_iter().map(|path| (Source::Managed, path)));
+        paths
+    }
+
+    pub(crate) fn load(&self, project: Option<&Project>) -> Vec<Loaded> {
+        self.paths(project).into_iter().map(|(source, path)| Loaded::read(source, path)).collect()
+    }
+
+    /// The files whose change may alter a project's hooks or switch; with no project, the shared ones.
+    /// They need not exist and are replaced by renaming, so watch their folders. A link's target is listed too.
+    pub fn watched(&self, project: Option<&Project>) -> Vec<PathBuf> {
+        let paths = self.paths(project).into_iter().map(|(_, path)| path);
+        let plugins = self.claude.dir.join("plugins").join("installed_plugins.json");
+        let mut paths: Vec<_> = paths.chain([plugins]).flat_map(|path| [crate::write::resolve(&path), path]).collect();
+        paths.dedup();
+        paths
+    }
+
+    /// Opens a file to take something out of it or to mend it.
+    pub(crate) fn open_as_is(&self, path: &Path) -> Result<Document> {
+        let mut document = Document::read(path)?;
+        document.vacancies = Memory::of(&self.dirs).read().vacancies.remove(path).unwrap_or_default();
+        Ok(document)
+    }
+
+    /// Opens a file to add to it, which is of no use while the client ignores it.
+    pub(crate) fn open(&self, path: &Path) -> Result<Document> {
+        let document = self.open_as_is(path)?;
+        match schema::faults(&document.value).iter().find(|fault| fault.is_fatal) {
+            Some(fault) => Err(rejection(&document, fault).into()),
+            None => Ok(document),
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Which Claude Code is installed, and what it knows.
+
+use std::{path::PathBuf, process::Command, time::Duration};
+
+use process::{Ended, Limits};
+
+use crate::{Files, files::entries, json::Document};
+
+pub type Version = [u32; 3];
+
+/// Before this, `args` was ignored and every command went through a shell.
+pub const ARGS_SINCE: Version = [2, 1, 139];
+/// What is assumed of a client that cannot be found.
+pub const ASSUMED: Version = ARGS_SINCE;
+
+/// Our events, each with the earliest release whose published types were seen to have it.
+const OURS: [(&str, Version); 13] = [
+    ("SessionStart", [0, 0, 0]),
+    ("SessionEnd", [0, 0, 0]),
+    ("UserPromptSubmit", [0, 0, 0]),
+    ("PreToolUse", [0, 0, 0]),
+    ("PostToolUse", [0, 0, 0]),
+    ("PostToolUseFailure", [2, 1, 0]),
+    ("PostToolBatch", [2, 1, 118]),
+    ("PermissionRequest", [2, 1, 0]),
+    ("PermissionDenied", [2, 1, 89]),
+    ("Notification", [0, 0, 0]),
+    ("Stop", [0, 0, 0]),
+    ("StopFailure", [2, 1, 78]),
+    ("Interrupt", [2, 1, 335]),
+];
+
+pub fn events_known_to(version: Version) -> Vec<&'static str> {
+    OURS.iter().filter(|(_, since)| version >= *since).map(|(event, _)| *event).collect()
+}
+
+fn parse(text: &str) -> Option<Version> {
+    let mut numbers = text.trim().split(|c: char| !c.is_ascii_digit()).map(|number| number.parse().ok());
+    Some([numbers.next()??, numbers.next()??, numbers.next()??])
+}
+
+impl Files {
+    /// Finds a program on `PATH`, or else where installers put it: a desktop's `PATH` is often shorter than a terminal's.
+    pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
+        let find = |path| which::which_in(name, Some(path), &self.dirs.home).ok();
+        find(self.search_path.clone()).or_else(|| find(std::env::join_paths(self.usual_places()).ok()?))
+    }
+
+    fn usual_places(&self) -> Vec<PathBuf> {
+        let home = &self.dirs.home;
+        let in_home = [
+            ".local/bin",
+            ".claude/local",
+            ".npm-global/bin",
+            ".bun/bin",
+            ".cargo/bin",
+            ".volta/bin",
+            "AppData/Roaming/npm",
+        ];
+        let mut places = Vec::from(in_home.map(|folder| home.join(folder)));
+        places.extend(entries(&home.join(".nvm/versions/node")).iter().rev().map(|node| node.join("bin")));
+        if cfg!(target_os = "macos") {
+            places.extend(["/opt/homebrew/bin", "/usr/local/bin"].map(PathBuf::from));
+        }
+        places
+    }
+
+    pub(super) fn client_version(&self) -> Option<Version> {
+        self.version_told().or_else(|| self.version_left_behind())
+    }
+
+    fn version_told(&self) -> Option<Version> {
+        let mut command = Command::new(self.find_program("claude")?);
+        command.arg("--version").current_dir(&self.dirs.home);
+        let done = process::run(command, &[], Limits { timeout: Duration::from_secs(10), output_bytes: 4096 }).ok()?;
+        done.stdout.lines().find_map(parse).filter(|_| done.ended == Ended::Exit(0))
+    }
+
+    /// The oldest client that is running, or else the last that showed its release notes.
+    fn version_left_behind(&self) -> Option<Version> {
+        let field = |path: &PathBuf, key: &str| parse(Document::read(path).ok()?.value[key].as_str()?);
+        let mut sessions = entries(&self.claude.status_dir());
+        sessions.retain(|path| path.extension().is_some_and(|extension| extension == "json"));
+        let running = sessions.iter().filter_map(|path| field(path, "version")).min();
+        running.or_else(|| field(&self.claude.state_file, "lastReleaseNotesSeen"))
+    }
+}

@@ -1,0 +1,89 @@
+//! Whether Claude Code reaches the bridge.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::{client, handler::Form, is_current, our_slots, same_bytes};
+use crate::{Files, Source, files::Loaded, json::Document};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ConnectionState {
+    Connected,
+    NeverInstalled,
+    /// On purpose: never offer a repair.
+    Uninstalled,
+    HandlersMissing,
+    HandlersDuplicated,
+    HandlersStale,
+    BridgeMissing,
+    /// It works, but is not this version's.
+    BridgeOutdated,
+    SettingsBroken,
+}
+
+impl ConnectionState {
+    /// Whether [`Files::repair`] puts it right.
+    pub fn is_repairable(self) -> bool {
+        !matches!(self, Self::Connected | Self::NeverInstalled | Self::Uninstalled | Self::SettingsBroken)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Connection {
+    pub state: ConnectionState,
+    /// One sentence.
+    pub summary: String,
+    pub file: PathBuf,
+    pub line: usize,
+}
+
+impl Files {
+    /// Starts no program. `bridge` is this version's bridge, if it is at hand to compare.
+    pub fn connection(&self, bridge: Option<&Path>) -> Connection {
+        let loaded = Loaded::read(Source::User, self.user_file());
+        let (state, summary, line) = match (loaded.rejection(), &loaded.document) {
+            (None, Ok(document)) => self.judge_handlers(document, bridge),
+            (rejection, _) => {
+                let (line, cause) = rejection.map(|it| (it.line, it.cause)).unwrap_or_default();
+                let file = self.dirs.abbreviate(&loaded.path);
+                (ConnectionState::SettingsBroken, format!("{file}, line {line}: {cause}."), line)
+            }
+        };
+        Connection { state, summary, file: loaded.path, line }
+    }
+
+    fn judge_handlers(&self, document: &Document, bridge: Option<&Path>) -> (ConnectionState, String, usize) {
+        use ConnectionState::*;
+        let whole = |state, summary: &str| (state, summary.to_owned(), document.line("/hooks"));
+        let ours = our_slots(document);
+        let events = match (self.last_install().map(|last| last.events), ours.is_empty()) {
+            (None, true) => return whole(NeverInstalled, "Claude Code is not connected yet."),
+            (Some(events), true) if events.is_empty() => return whole(Uninstalled, "Tenterhook was uninstalled."),
+            (Some(_), true) => return whole(HandlersMissing, "Tenterhook's handlers are gone from the settings."),
+            (Some(events), false) if !events.is_empty() => events,
+            _ => client::events_known_to(client::ASSUMED).into_iter().map(str::to_owned).collect(),
+        };
+        for (index, slot) in ours.iter().enumerate() {
+            let (event, line) = (&slot.event, document.line(&slot.pointer));
+            if !Form::of(&slot.handler).handler(&self.dirs).is_ok_and(|wanted| is_current(slot, &wanted)) {
+                return (HandlersStale, format!("Tenterhook's {event} handler is out of date."), line);
+            }
+            if ours[..index].iter().any(|earlier| earlier.event == *event) {
+                return (HandlersDuplicated, format!("Tenterhook has more than one {event} handler."), line);
+            }
+        }
+        let missing: Vec<_> = events.into_iter().filter(|event| ours.iter().all(|slot| slot.event != *event)).collect();
+        if !missing.is_empty() {
+            whole(HandlersMissing, &format!("Tenterhook has no handler for {}.", missing.join(", ")))
+        } else if which::which(self.dirs.bridge()).is_err() {
+            whole(BridgeMissing, &format!("The bridge is missing from {}.", self.dirs.abbreviate(&self.dirs.bridge())))
+        } else if bridge.is_some_and(|bridge| bridge.is_file() && !same_bytes(bridge, &self.dirs.bridge())) {
+            whole(BridgeOutdated, "The installed bridge is from another version of Tenterhook.")
+        } else {
+            whole(Connected, "Claude Code is connected.")
+        }
+    }
+}

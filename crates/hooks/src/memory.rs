@@ -1,0 +1,59 @@
+//! The little that the settings files cannot tell. Losing it loses no hook.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use config::Dirs;
+use serde::{Deserialize, Serialize};
+use state::Fact;
+
+use crate::{install::Install, json::Vacancies, pause::Pause};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// By settings file.
+    pub vacancies: BTreeMap<PathBuf, Vacancies>,
+    /// By the client's folder.
+    pub installs: BTreeMap<PathBuf, Install>,
+    /// By project root.
+    pub pauses: BTreeMap<PathBuf, Pause>,
+    /// The files in which a hook has been switched off.
+    pub switched_in: BTreeSet<PathBuf>,
+}
+
+/// One entry to set, or with `None` to forget.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Entry {
+    Vacancies(PathBuf, Option<Vacancies>),
+    Install(PathBuf, Option<Install>),
+    Pause(PathBuf, Option<Pause>),
+    SwitchedIn(PathBuf),
+}
+
+impl Memory {
+    pub fn of(dirs: &Dirs) -> Fact<Self> {
+        Fact::named(dirs, "settings-files")
+    }
+
+    /// Gives the entry that takes this one back.
+    pub fn enter(&mut self, entry: Entry) -> Entry {
+        fn swap<T>(map: &mut BTreeMap<PathBuf, T>, key: &Path, value: Option<T>) -> Option<T> {
+            match value {
+                Some(value) => map.insert(key.to_owned(), value),
+                None => map.remove(key),
+            }
+        }
+        match entry {
+            Entry::Vacancies(key, value) => Entry::Vacancies(key.clone(), swap(&mut self.vacancies, &key, value)),
+            Entry::Install(key, value) => Entry::Install(key.clone(), swap(&mut self.installs, &key, value)),
+            Entry::Pause(key, value) => Entry::Pause(key.clone(), swap(&mut self.pauses, &key, value)),
+            Entry::SwitchedIn(path) => {
+                self.switched_in.insert(path.clone());
+                Entry::SwitchedIn(path)
+            }
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! Where the handlers are in a file: under `hooks`, or switched off under a key of ours.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use crate::json::{Document, items, members, parent, pointer};
+
+/// Its entries use no event as a key and hold no `hooks` list: the client ignores a file with such a thing in it.
+pub const SWITCHED_OFF: &str = "tenterhookSwitchedOff";
+
+/// One handler in its place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    pub event: String,
+    pub matcher: Option<String>,
+    pub handler: Value,
+    /// Of the handler itself.
+    pub pointer: String,
+    pub is_on: bool,
+    /// Which of the event's groups with this matcher holds it.
+    pub group: usize,
+    /// Its place in the group, counting those that are switched off.
+    pub position: usize,
+}
+
+impl Slot {
+    fn shares_group(&self, other: &Self) -> bool {
+        (&self.event, &self.matcher, self.group) == (&other.event, &other.matcher, other.group)
+    }
+}
+
+fn matcher_of(group: &Value) -> Option<String> {
+    group["matcher"].as_str().map(str::to_owned)
+}
+
+fn switched_off(settings: &Value) -> Vec<Slot> {
+    let number = |value: &Value| value.as_u64().unwrap_or(0) as usize;
+    let entries = items(&settings[SWITCHED_OFF]).iter().enumerate().filter_map(|(index, entry)| {
+        Some(Slot {
+            event: entry["event"].as_str()?.to_owned(),
+            matcher: matcher_of(entry),
+            handler: entry.get("hook")?.clone(),
+            pointer: format!("/{SWITCHED_OFF}/{index}/hook"),
+            is_on: false,
+            group: number(&entry["group"]),
+            position: number(&entry["position"]),
+        })
+    });
+    entries.collect()
+}
+
+/// Every handler, in an order that switching does not change.
+pub fn slots(settings: &Value) -> Vec<Slot> {
+    let mut off = switched_off(settings);
+    let mut slots = Vec::new();
+    for (event, groups) in members(&settings["hooks"]) {
+        let mut seen = std::collections::HashMap::new();
+        for (group_index, group) in items(groups).iter().enumerate() {
+            let matcher = matcher_of(group);
+            let nth = *seen.entry(matcher.clone()).and_modify(|nth| *nth += 1).or_insert(0);
+            let in_group = |slot: &mut Slot| (&slot.event, &slot.matcher, slot.group) == (event, &matcher, nth);
+            let mut all: Vec<_> = off.extract_if(.., in_group).collect();
+            let mut position = 0;
+            for (index, handler) in items(&group["hooks"]).iter().enumerate() {
+                while all.iter().any(|slot| !slot.is_on && slot.position == position) {
+                    position += 1;
+                }
+                all.push(Slot {
+                    event: event.clone(),
+                    matcher: matcher.clone(),
+                    handler: handler.clone(),
+                    pointer: format!("{}/{group_index}/hooks/{index}", pointer("/hooks", event)),
+                    is_on: true,
+                    group: nth,
+                    position,
+                });
+                position += 1;
+            }
+            all.sort_by_key(|slot| slot.position);
+            slots.append(&mut all);
+        }
+    }
+    slots.append(&mut off);
+    slots
+}
+
+impl Document {
+    /// Adds a handler in a group of its own, and gives its pointer.
+    pub fn add_handler(&mut self, event: &str, matcher: Option<&str>, handler: &Value) -> Result<String> {
+        let group = match matcher {
+            Some(matcher) => json!({ "matcher": matcher, "hooks": [handler] }),
+            None => json!({ "hooks": [handler] }),
+        };
+        Ok(format!("{}/hooks/0", self.push(&["hooks", event], &group)?))
+    }
+
+    /// Removes a handler, and its group if that holds no other.
+    pub fn remove_handler(&mut self, slot: &Slot) -> Result<()> {
+        let others: Vec<_> = slots(&self.value).into_iter().filter(|it| it.shares_group(slot) && it != slot).collect();
+        let group = self
+            .group_of(slot)
+            .filter(|group| others.is_empty() && items(&self.get(group)["hooks"]).len() == usize::from(slot.is_on));
+        if !slot.is_on {
+            self.prune(parent(&slot.pointer))?;
+        } else if group.is_none() {
+            self.remove(&slot.pointer)?;
+        }
+        group.map_or(Ok(()), |group| self.prune(&group))
+    }
+
+    fn group_of(&self, slot: &Slot) -> Option<String> {
+        let event = pointer("/hooks", &slot.event);
+        let mut alike = (0..).zip(items(self.get(&event))).filter(|(_, group)| matcher_of(group) == slot.matcher);
+        let (index, group) = alike.nth(slot.group)?;
+        group["hooks"].is_array().then(|| format!("{event}/{index}"))
+    }
+
+    /// Moves a handler's text under our key. Its group stays, even empty, to keep its place and its bytes.
+    pub fn switch_handler_off(&mut self, slot: &Slot) -> Result<()> {
+        let text = self.raw(&slot.pointer).context("the hook is gone")?.to_owned();
+        let earlier = switched_off(&self.value).into_iter().find(|other| other.shares_group(slot));
+        let spacing = match earlier {
+            Some(earlier) => self.get(parent(&earlier.pointer))["spacing"].clone(),
+            None => self.spacing(parent(&slot.pointer)).into(),
+        };
+        let mut entry = json!({
+            "event": slot.event, "matcher": slot.matcher, "hook": 0,
+            "group": slot.group, "position": slot.position, "spacing": spacing,
+        });
+        entry.as_object_mut().into_iter().for_each(|entry| entry.retain(|_, value| !value.is_null()));
+        self.remove(&slot.pointer)?;
+        let entry = self.push(&[SWITCHED_OFF], &entry)?;
+        self.replace_raw(&format!("{entry}/hook"), &text)
+    }
+
+    pub fn switch_handler_on(&mut self, slot: &Slot) -> Result<()> {
+        let entry = parent(&slot.pointer);
+        let text = self.raw(&slot.pointer).context("the hook is gone")?.to_owned();
+        let spacing = self.get(entry)["spacing"].as_str().unwrap_or_default().to_owned();
+        let others: Vec<_> = slots(&self.value).into_iter().filter(|it| it.shares_group(slot) && it != slot).collect();
+        let place = match self.group_of(slot) {
+            Some(group) => {
+                let index = others.iter().filter(|other| other.is_on && other.position < slot.position).count();
+                self.insert(&format!("{group}/hooks"), index, None, &Value::Null)?;
+                format!("{group}/hooks/{index}")
+            }
+            None => self.add_handler(&slot.event, slot.matcher.as_deref(), &Value::Null)?,
+        };
+        self.replace_raw(&place, &text)?;
+        if let Some(as_it_was) = self.respaced(parent(&place), &spacing) {
+            self.replace_raw(parent(&place), &as_it_was)?;
+        }
+        self.prune(entry)
+    }
+}

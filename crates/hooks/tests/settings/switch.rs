@@ -1,0 +1,91 @@
+use hooks::Source::{Local, Managed, Project, User};
+use serde_json::json;
+
+use crate::{World, refusal};
+
+#[test]
+fn the_effective_state_follows_the_client() {
+    let (t, f) = (Some(true), Some(false));
+    let table = [
+        ([None, None, None, None], true, None),
+        ([None, t, None, None], false, Some(User)),
+        ([None, f, t, None], false, Some(Project)),
+        ([None, t, f, None], false, Some(User)),
+        ([None, t, None, f], true, Some(Local)),
+        ([None, None, t, f], true, Some(Local)),
+        ([None, f, f, t], false, Some(Local)),
+        ([t, None, None, f], false, Some(Managed)),
+        ([f, None, None, t], true, Some(Managed)),
+    ];
+    for (values, is_on, decider) in table {
+        let world = World::new();
+        for (source, value) in [Managed, User, Project, Local].into_iter().zip(values) {
+            value.inspect(|value| world.put(source, json!({"disableAllHooks": value})));
+        }
+        let switch = world.files.switch(&world.project);
+        assert_eq!((switch.is_on, switch.decided_by.map(|it| it.source)), (is_on, decider), "{values:?}");
+        let flip = world.files.set_switch(&world.project, !is_on);
+        if decider == Some(Managed) {
+            assert!(refusal(flip).contains("policy"));
+        } else {
+            world.apply(flip);
+            assert_eq!(world.files.switch(&world.project).is_on, !is_on, "{values:?}");
+        }
+    }
+}
+
+#[test]
+fn off_stays_out_of_git_and_on_leaves_nothing() {
+    let mut world = World::new();
+    world.git("init");
+    let plan = world.files.set_switch(&world.project, false).unwrap();
+    assert!(["worktree", "status line", "guard"].iter().all(|word| plan.notes.concat().contains(word)));
+    world.apply(Ok(plan));
+    assert_eq!(world.text(Local).unwrap(), "{\n  \"disableAllHooks\": true\n}\n");
+    assert_eq!(world.git("status --porcelain"), "");
+    world.apply(world.files.set_switch(&world.project, true));
+    assert_eq!(world.text(Local), None);
+}
+
+#[test]
+fn the_global_switch_lists_the_projects_that_override_it() {
+    let world = World::new();
+    let projects = [world.project.clone()];
+    world.apply(world.files.set_global_switch(false, &projects));
+    assert!(world.files.global_switch(&projects).overridden_in.is_empty());
+    world.apply(world.files.set_switch(&world.project, true));
+    assert_eq!(world.json(Local), json!({"disableAllHooks": false}));
+    assert_eq!(world.files.global_switch(&projects).overridden_in, [world.project.root]);
+}
+
+#[test]
+fn a_pause_ends_on_time_and_restores_only_what_is_still_ours() {
+    let world = World::new();
+    let before = r#"{ "disableAllHooks" : false }"#;
+    world.put(Local, before);
+    world.apply(world.files.pause(&world.project, 500));
+    world.apply(world.files.pause(&world.project, 1_000));
+    assert!(world.files.end_pauses(999).is_empty());
+    assert_eq!(world.files.switch(&world.project).paused_until, Some(1_000));
+    assert!(world.files.end_pauses(1_000)[0].1.is_ok());
+    assert_eq!(world.text(Local).unwrap(), before);
+
+    world.apply(world.files.pause(&world.project, 1_000));
+    world.put(Local, "{ broken");
+    assert!(world.files.end_pauses(1_000)[0].1.is_err());
+    world.put(Local, "{}");
+    assert!(world.files.end_pauses(1_000)[0].1.is_ok());
+    assert_eq!((world.text(Local).unwrap().as_str(), world.files.pauses().len()), ("{}", 0));
+}
+
+#[test]
+fn uninstall_ends_a_pause_and_off_replaces_one() {
+    let world = World::new();
+    world.apply(world.files.pause(&world.project, 1_000));
+    world.apply(world.files.uninstall());
+    assert_eq!(world.text(Local), None);
+    world.apply(world.files.pause(&world.project, 1_000));
+    world.apply(world.files.set_switch(&world.project, false));
+    assert!(world.files.end_pauses(2_000).is_empty());
+    assert!(refusal(world.files.pause(&world.project, 3_000)).contains("already off"));
+}
