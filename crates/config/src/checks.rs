@@ -26,8 +26,16 @@ pub enum CheckName {
 }
 
 impl CheckName {
-    pub const ALL: [Self; 8] =
-        [Self::Format, Self::Lint, Self::Typecheck, Self::Tests, Self::Scan, Self::Context, Self::Todos, Self::KeepGoing];
+    pub const ALL: [Self; 8] = [
+        Self::Format,
+        Self::Lint,
+        Self::Typecheck,
+        Self::Tests,
+        Self::Scan,
+        Self::Context,
+        Self::Todos,
+        Self::KeepGoing,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -188,16 +196,19 @@ table!(FileCheckLayer, FileCheck {
     timeout: Timeout = Timeout(120),
 });
 
-table!(TestsLayer, TestsCheck {
-    /// Runs in the project's root. Detected from the changed files' packages if empty.
-    command: String = String::new(),
-    when: When = When::TurnEnd,
-    /// How often failures may send Claude back in one turn.
-    rounds: u32 = 3,
-    /// The path of a JUnit XML report that the tests write.
-    junit: String = String::new(),
-    timeout: Timeout = Timeout(300),
-});
+table!(
+    TestsLayer,
+    TestsCheck {
+        /// Runs in the project's root. Detected from the changed files' packages if empty.
+        command: String = String::new(),
+        when: When = When::TurnEnd,
+        /// How often failures may send Claude back in one turn.
+        rounds: u32 = 3,
+        /// The path of a JUnit XML report that the tests write.
+        junit: String = String::new(),
+        timeout: Timeout = Timeout(300),
+    }
+);
 
 table!(ContextLayer, ContextCheck {
     /// What Claude should never forget. Those of all settings files are given.
@@ -209,15 +220,18 @@ table!(ContextLayer, ContextCheck {
     timeout: Timeout = Timeout(15),
 });
 
-table!(KeepGoingLayer, KeepGoingCheck {
-    /// The turn goes on until this succeeds.
-    command: String = String::new(),
-    /// What Claude is told each time.
-    prompt: String = "The task is not finished. Keep going.".to_owned(),
-    /// How often one turn may be continued. The client itself allows 8.
-    rounds: u32 = 5,
-    timeout: Timeout = Timeout(120),
-});
+table!(
+    KeepGoingLayer,
+    KeepGoingCheck {
+        /// The turn goes on until this succeeds.
+        command: String = String::new(),
+        /// What Claude is told each time.
+        prompt: String = "The task is not finished. Keep going.".to_owned(),
+        /// How often one turn may be continued. The client itself allows 8.
+        rounds: u32 = 5,
+        timeout: Timeout = Timeout(120),
+    }
+);
 
 table!(SwitchLayer, SwitchedCheck {});
 

@@ -1,0 +1,49 @@
+use std::path::{Path, PathBuf};
+
+use claude::ToolCall;
+use config::Project;
+
+use crate::{Context, git, walk};
+
+/// Larger files are generated, not written.
+const MAX_SOURCE_BYTES: u64 = 8 * 1024 * 1024;
+
+/// A file of the project that a tool has just changed.
+pub struct Edited<'a> {
+    pub call: &'a ToolCall,
+    pub original: Option<&'a str>,
+    /// Absolute, so that no name can pass for an option.
+    pub path: PathBuf,
+    /// From the checkout, with forward slashes.
+    pub name: String,
+    /// The worktree that holds the file, which need not be the agent's current one.
+    pub project: Project,
+}
+
+/// The project as seen from the worktree that holds `path`, or else from the agent's own.
+pub fn project_of(path: &Path, cx: &Context) -> Project {
+    Some(Project::containing(path))
+        .filter(|holder| holder.root == cx.project.root)
+        .unwrap_or_else(|| cx.project.clone())
+}
+
+impl<'a> Edited<'a> {
+    /// `None` for a file outside the project, such as a plan or a scratch file.
+    pub fn of(call: &'a ToolCall, original: Option<&'a str>, cx: &Context) -> Option<Self> {
+        let path = dunce::canonicalize(cx.cwd.join(call.action().written_path()?)).ok()?;
+        let project = project_of(&path, cx);
+        let name = walk::name_within(&project.checkout, &path)?;
+        Some(Self { call, original, path, name, project })
+    }
+
+    pub fn text(&self) -> Option<String> {
+        config::files::read_text(&self.path, MAX_SOURCE_BYTES).ok()?
+    }
+
+    pub fn is_ignored(&self) -> bool {
+        match self.project.git_dir {
+            Some(_) => git::ignores(&self.path),
+            None => self.name.split('/').rev().skip(1).any(walk::is_generated_folder),
+        }
+    }
+}

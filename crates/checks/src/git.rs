@@ -1,0 +1,80 @@
+//! What we ask git.
+
+use std::{
+    path::Path,
+    process::Command,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, bail};
+use process::{Ended, Limits};
+
+const MAX_OUTPUT_BYTES: usize = 32 * 1024 * 1024;
+/// The client allows 30 s at the start of a turn.
+const TIME_FOR_LOOKING: Duration = Duration::from_secs(20);
+
+/// When a look at the files that starts now must be over.
+pub fn deadline() -> Instant {
+    Instant::now() + TIME_FOR_LOOKING
+}
+
+#[derive(Default)]
+pub struct Status {
+    /// `None` before the first commit.
+    pub head: Option<String>,
+    pub branch: Option<String>,
+    /// Changed and untracked files. A repository within the repository is one entry.
+    pub dirty: Vec<String>,
+    /// Files, and folders with a closing slash.
+    pub ignored: Vec<String>,
+}
+
+fn ask(folder: &Path, args: &[&str], stdin: &[u8], deadline: Instant) -> Result<String> {
+    let mut command = Command::new("git");
+    // Taking the index's lock would make the agent's own git commands fail.
+    command.arg("--no-optional-locks").args(args).current_dir(folder);
+    let limits = Limits { timeout: deadline.saturating_duration_since(Instant::now()), output_bytes: MAX_OUTPUT_BYTES };
+    let done = process::run(command, stdin, limits).context("could not start git; install it or put it on the PATH")?;
+    match done.ended {
+        Ended::Exit(0) if done.is_cut => bail!("git lists too many files; add generated folders to .gitignore"),
+        Ended::Exit(0) => Ok(done.stdout),
+        Ended::TimedOut => bail!("`git {}` took too long; `git config core.fsmonitor true` may speed it up", args[0]),
+        _ => bail!("`git {}` failed: {}", args[0], done.stderr.trim()),
+    }
+}
+
+pub fn status(checkout: &Path, with_ignored: bool, deadline: Instant) -> Result<Status> {
+    let ignored = if with_ignored { "--ignored=matching" } else { "--ignored=no" };
+    let args = ["status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "-uall", ignored];
+    let mut status = Status::default();
+    for entry in ask(checkout, &args, b"", deadline)?.split('\0') {
+        let after = |fields: usize| entry.splitn(fields + 1, ' ').nth(fields).map(str::to_owned);
+        let unless_placeholder = |value: Option<String>| value.filter(|value| !value.starts_with('('));
+        match entry.as_bytes().first() {
+            Some(b'1') => status.dirty.extend(after(8)),
+            Some(b'u') => status.dirty.extend(after(10)),
+            Some(b'?') => status.dirty.extend(after(1)),
+            Some(b'!') => status.ignored.extend(after(1)),
+            _ if entry.starts_with("# branch.oid ") => status.head = unless_placeholder(after(2)),
+            _ if entry.starts_with("# branch.head ") => status.branch = unless_placeholder(after(2)),
+            _ => {}
+        }
+    }
+    Ok(status)
+}
+
+/// The files that differ between two commits.
+pub fn differing(checkout: &Path, from: Option<&str>, to: Option<&str>, deadline: Instant) -> Result<Vec<String>> {
+    let args = match (from, to) {
+        _ if from == to => return Ok(Vec::new()),
+        (Some(from), Some(to)) => vec!["diff-tree", "-r", "-z", "--name-only", from, to],
+        _ => vec!["ls-tree", "-r", "-z", "--name-only", from.or(to).unwrap_or_default()],
+    };
+    Ok(ask(checkout, &args, b"", deadline)?.split_terminator('\0').map(str::to_owned).collect())
+}
+
+pub fn ignores(file: &Path) -> bool {
+    let (Some(folder), Some(name)) = (file.parent(), file.file_name()) else { return false };
+    let input = [b"./", name.as_encoded_bytes(), b"\0"].concat();
+    ask(folder, &["check-ignore", "-z", "--stdin"], &input, deadline()).is_ok()
+}

@@ -1,0 +1,103 @@
+//! The built-in checks: formatters, linters, tests, context.
+
+mod brief;
+mod context;
+mod describe;
+mod detect;
+mod edited;
+mod file_checks;
+mod git;
+mod job;
+mod keep_going;
+mod lockfiles;
+mod observe;
+mod pass;
+mod scan;
+mod snapshot;
+pub mod standing;
+mod suites;
+mod todos;
+mod turn;
+mod walk;
+
+use std::path::Path;
+
+use config::{Dirs, Project, Settings, checks::CheckName};
+pub use describe::{CommandInUse, Description, describe};
+use edited::Edited;
+pub use observe::observe;
+use pass::Pass;
+
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub dirs: &'a Dirs,
+    pub claude: &'a claude::Home,
+    pub project: &'a Project,
+    pub cwd: &'a Path,
+    pub settings: &'a Settings,
+    pub session: &'a str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Moment<'a> {
+    /// Also after compaction.
+    SessionStart,
+    TurnStart,
+    AfterEdit {
+        call: &'a claude::ToolCall,
+        /// The file before the edit, where the client gave it.
+        original: Option<&'a str>,
+    },
+    /// Whether the command succeeded or not.
+    AfterShell {
+        command: &'a str,
+    },
+    TurnEnd {
+        /// A hook has already sent the agent back in this turn.
+        continued: bool,
+        subagents_running: bool,
+    },
+}
+
+#[derive(Debug, Default)]
+pub struct Report {
+    pub events: Vec<journal::What>,
+    /// What the agent must deal with. At the end of a turn, the turn goes on.
+    pub send_back: Option<String>,
+    /// What the agent should know.
+    pub context: Option<String>,
+    pub tell_person: Option<String>,
+}
+
+/// Runs the checks that are on, within the time that the client gives a hook. Trouble becomes a broken check's event.
+pub fn run(moment: Moment, cx: &Context) -> Report {
+    if !CheckName::ALL.into_iter().any(|check| cx.settings.checks.is_on(check)) {
+        return Report::default();
+    }
+    let mut pass = Pass::new(cx);
+    match moment {
+        Moment::SessionStart => context::give(&mut pass),
+        Moment::TurnStart => turn::start(&mut pass),
+        Moment::AfterShell { command } => turn::note_command(&mut pass, command),
+        Moment::AfterEdit { call, original } => {
+            if let Some(edited) = Edited::of(call, original, cx) {
+                after_edit(&mut pass, &edited);
+            }
+        }
+        Moment::TurnEnd { continued, subagents_running } => turn::end(&mut pass, continued, subagents_running),
+    }
+    pass.report
+}
+
+fn after_edit(pass: &mut Pass, edited: &Edited) {
+    turn::note_edit(pass, edited);
+    // Found before the formatter can rewrap old comments, and placed after it has moved the new ones.
+    let added = if pass.checks().todos.enabled { todos::added_by(edited) } else { Vec::new() };
+    file_checks::run(pass, edited);
+    todos::record(pass, edited, &added);
+    suites::after_edit(pass, edited);
+}
+
+fn now_ms() -> u64 {
+    journal::now().unsigned_abs()
+}

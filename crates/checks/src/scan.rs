@@ -1,0 +1,42 @@
+//! `scan`: protected files that changed during a turn, whatever changed them.
+
+use config::guard::Mode;
+use journal::CheckOutcome;
+
+use crate::{
+    brief, lockfiles,
+    pass::{Attempt, Pass},
+    snapshot::Changes,
+};
+
+const FILES_SHOWN: usize = 10;
+
+pub fn report(pass: &mut Pass, attempt: &Attempt, changes: &Changes, lockfiles: &lockfiles::Evidence) {
+    let cx = pass.cx;
+    let guard = guard::Context {
+        dirs: cx.dirs,
+        claude: cx.claude,
+        project: cx.project,
+        cwd: cx.cwd,
+        settings: &cx.settings.guard,
+    };
+    let unexplained = changes.files.union(&changes.hidden).filter(|name| !lockfiles.explains(name, &changes.files));
+    let protected: Vec<_> = unexplained
+        .filter_map(|name| {
+            let path = cx.project.checkout.join(name);
+            let input = serde_json::json!({ "file_path": path.to_string_lossy() });
+            let call = claude::ToolCall { id: None, name: "Write".into(), input };
+            let verdict = guard::judge(&call, &guard).filter(|verdict| verdict.mode != Mode::Off)?;
+            let how = if path.exists() { "" } else { "deleted, " };
+            Some(format!("{name} ({how}rule {})", verdict.rule))
+        })
+        .collect();
+    if protected.is_empty() {
+        return pass.record(attempt, CheckOutcome::Passed, "");
+    }
+    let (count, names) =
+        (brief::count(protected.len(), "protected file"), brief::list(protected.iter(), FILES_SHOWN, ", "));
+    let message = format!("{count} changed during this turn: {names}.");
+    pass.record(attempt, CheckOutcome::Failed, &message);
+    pass.tell_person(&message);
+}

@@ -1,0 +1,193 @@
+//! `tests`: running the suites of the packages that changed, and telling new failures from old.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    mem,
+    path::PathBuf,
+};
+
+use anyhow::{Result, anyhow, ensure};
+use config::checks::{CheckName, When};
+use journal::{Starter, TestFailure, TestOutcome, TestRun, Text, What};
+use test_output::{Exit, Run, Standing};
+
+use crate::{
+    Context, brief, detect,
+    edited::{Edited, project_of},
+    job::{FILE, Job},
+    now_ms, observe,
+    pass::{Attempt, Pass},
+    standing,
+    turn::Turn,
+};
+
+const FAILURES_SHOWN: usize = 10;
+const MESSAGE_BYTES: usize = 240;
+const TAIL_BYTES: usize = 2_000;
+
+/// A suite that did not pass.
+struct Red {
+    job: Job,
+    /// One line for the person.
+    summary: String,
+    /// For the agent; `None` if all of it failed before the turn too.
+    news: Option<String>,
+}
+
+/// Stands for an unknown file in the agent's folder.
+pub fn somewhere_in(cx: &Context) -> PathBuf {
+    let cwd = dunce::canonicalize(cx.cwd).ok().filter(|cwd| cwd.starts_with(&cx.project.checkout));
+    cwd.as_ref().unwrap_or(&cx.project.checkout).join("file")
+}
+
+pub fn after_edit(pass: &mut Pass, edited: &Edited) {
+    let settings = &pass.checks().tests;
+    if settings.enabled && settings.when == When::Edit {
+        let (jobs, turn) = (jobs_for(pass, std::slice::from_ref(&edited.path)), Turn::current(pass.cx));
+        for job in jobs {
+            if let Some(news) = run(pass, &turn, job, Some(edited)).and_then(|red| red.news) {
+                pass.send_back(&news);
+            }
+        }
+    }
+}
+
+pub fn at_turn_end(pass: &mut Pass, turn: &mut Turn, changed: &[PathBuf], may_send_back: bool) {
+    let failed_before = mem::take(&mut turn.failing_suites);
+    if changed.is_empty() {
+        let standing = standing::of(pass.cx.dirs, &pass.cx.project.checkout);
+        let is_red = !failed_before.is_empty() && standing.outcome() != Some(TestOutcome::Passed);
+        if let Some(summary) = test_output::describe_standing(&standing).filter(|_| is_red) {
+            pass.tell_person(&format!("{summary}. The last round changed nothing, so Claude was not sent back again."));
+        }
+        return;
+    }
+    let mut jobs = jobs_for(pass, changed);
+    // The settings may have changed since, or lost their trust.
+    jobs.extend(
+        failed_before.into_iter().filter(|job| job.found_in.is_some() && pass.checks().tests.command.is_empty()),
+    );
+    let reds: Vec<_> = jobs.into_iter().filter_map(|job| run(pass, turn, job, None)).collect();
+    let has_rounds_left = may_send_back && turn.test_rounds < pass.checks().tests.rounds;
+    for Red { job, summary, news } in reds {
+        match news {
+            Some(news) if has_rounds_left => {
+                pass.send_back(&news);
+                turn.failing_suites.push(job);
+            }
+            Some(_) => {
+                let rounds = brief::count(turn.test_rounds as usize, "round");
+                pass.tell_person(&format!("{summary}. The tests check gave up after {rounds}."));
+            }
+            None => pass.tell_person(&format!("{summary}. That was so before this turn, so Claude was not sent back.")),
+        }
+    }
+    if !turn.failing_suites.is_empty() {
+        turn.test_rounds += 1;
+        let (round, rounds) = (turn.test_rounds, pass.checks().tests.rounds);
+        pass.send_back(&format!("Fix the cause. The tests run again when you stop (round {round} of {rounds})."));
+    }
+}
+
+fn jobs_for(pass: &mut Pass, changed: &[PathBuf]) -> BTreeSet<Job> {
+    let (cx, line) = (pass.cx, &pass.checks().tests.command);
+    // Files of one kind in one folder have the same suite.
+    let samples: BTreeMap<_, _> = changed.iter().map(|file| ((file.parent(), file.extension()), file)).collect();
+    let mut detector = detect::Suites::default();
+    let mut job_for = |file: &PathBuf| {
+        let project = project_of(file, cx);
+        if line.is_empty() {
+            detector.suite_for(file, &project)
+        } else {
+            Some(Job::configured(line, &project.checkout))
+        }
+    };
+    let mut jobs: BTreeSet<_> = samples.into_values().filter_map(&mut job_for).collect();
+    if jobs.is_empty() {
+        jobs.extend(job_for(&somewhere_in(cx)));
+    }
+    if jobs.is_empty() {
+        pass.broken(&Attempt::new(CheckName::Tests, None, None), &anyhow!("no tests were found for the changed files"));
+    }
+    jobs
+}
+
+fn run(pass: &mut Pass, turn: &Turn, job: Job, edited: Option<&Edited>) -> Option<Red> {
+    let file = edited.filter(|_| job.line.contains(FILE)).map(|edited| edited.path.as_path());
+    let attempt = Attempt::new(CheckName::Tests, Some(&job), file);
+    let (test_run, standing) = execute(pass, &attempt, &job).map_err(|error| pass.broken(&attempt, &error)).ok()?;
+    pass.note_working(&attempt);
+    let summary = test_output::describe_run(&test_run);
+    let news = news(&test_run, &standing, turn).map(|news| {
+        let folder = crate::walk::name_within(&pass.cx.project.checkout, &job.folder);
+        let folder = folder.unwrap_or_else(|| job.folder.display().to_string());
+        let place = if folder.is_empty() { folder } else { format!(" in {folder}") };
+        format!("`{}`{place} {news}", job.line)
+    });
+    let is_red = test_run.outcome != TestOutcome::Passed;
+    pass.report.events.push(What::Test(test_run));
+    is_red.then_some(Red { job, summary, news })
+}
+
+fn execute(pass: &mut Pass, attempt: &Attempt, job: &Job) -> Result<(TestRun, Standing)> {
+    let (cx, project) = (pass.cx, project_of(&job.folder, pass.cx));
+    ensure!(attempt.file.is_some() || !job.line.contains(FILE), "{FILE} needs `when = \"edit\"` under [checks.tests]");
+    let _suite = pass.lock_job(job)?;
+    let ran = pass.execute(attempt, &project, "", pass.checks().tests.timeout)?;
+    let (command, exit) = (job.line.as_str(), Exit::Code(ran.code));
+    let run = Run { command, output: &ran.output, exit, cwd: &job.folder, checkout: &project.checkout };
+    let reported = observe::report_of(cx, &run, ran.duration).unwrap_or_else(|error| {
+        pass.broken(&Attempt::new(CheckName::Tests, None, None), &error);
+        None
+    });
+    let mut test_run = reported.unwrap_or_else(|| test_output::read_known(&run));
+    if test_run.failures.is_empty() {
+        ran.ensure_tool_was_there()?;
+        // Python's runners exit with 5 when there is nothing to run.
+        ensure!(
+            ran.code != 5 || !["pytest", "unittest"].iter().any(|name| command.contains(name)),
+            "it found no tests"
+        );
+    }
+    (test_run.started_by, test_run.duration_ms) = (Starter::Check, Some(ran.duration.as_millis() as u64));
+    standing::record(cx.dirs, &project.checkout, &mut test_run, now_ms())?;
+    Ok((test_run, standing::of(cx.dirs, &project.checkout)))
+}
+
+fn news(run: &TestRun, standing: &Standing, turn: &Turn) -> Option<String> {
+    let old: Vec<_> = standing.failing.iter().filter(|test| test.since_ms <= turn.started_ms).collect();
+    let tail = || Text::tail(&run.output_tail, TAIL_BYTES);
+    match run.outcome {
+        TestOutcome::Passed => None,
+        TestOutcome::Broken if turn.tests_were_broken => None,
+        TestOutcome::Broken => Some(format!("did not build or load:\n{}", tail())),
+        TestOutcome::Failed if run.failures.is_empty() => {
+            let is_old = old.iter().any(|test| !test.is_named && test.failure.name == run.command);
+            (!is_old).then(|| format!("failed:\n{}", tail()))
+        }
+        TestOutcome::Failed => {
+            let is_old = |failure: &TestFailure| {
+                old.iter().map(|test| &test.failure).any(|known| {
+                    known.name == failure.name
+                        && (failure.file.is_none() || known.file == failure.file)
+                        && (failure.group.is_none() || known.group == failure.group)
+                })
+            };
+            let new: Vec<_> = run.failures.iter().filter(|failure| !is_old(failure)).map(failure_line).collect();
+            let others = match run.failures.len() - new.len() {
+                0 => String::new(),
+                count => format!("\nNot listed: {} that failed before this turn.", brief::count(count, "test")),
+            };
+            let count = brief::count(new.len(), "failing test");
+            (!new.is_empty())
+                .then(|| format!("has {count}:\n{}{others}", brief::list(new.iter(), FAILURES_SHOWN, "\n")))
+        }
+    }
+}
+
+pub fn failure_line(failure: &TestFailure) -> String {
+    let line = failure.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let place = failure.file.as_ref().map(|file| format!(" ({file}{line})")).unwrap_or_default();
+    let message = Text::head(&failure.message.split_whitespace().collect::<Vec<_>>().join(" "), MESSAGE_BYTES);
+    format!("- {}{place}{}{message}", failure.name, if message.is_empty() { "" } else { ": " })
+}

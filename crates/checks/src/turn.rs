@@ -1,0 +1,217 @@
+//! What one session's turn has done so far, and the checks at its end.
+
+use std::{collections::BTreeMap, env, fs, mem, path::PathBuf};
+
+use anyhow::Result;
+use config::checks::{CheckName, Checks, When};
+use journal::TestOutcome;
+use serde::{Deserialize, Serialize};
+use state::Fact;
+
+use crate::{
+    Context,
+    edited::Edited,
+    job::Job,
+    keep_going, lockfiles, now_ms,
+    pass::{Attempt, Pass},
+    scan,
+    snapshot::{Changes, Snapshot},
+    standing, suites,
+};
+
+/// The client ends the turn anyway after this many hooks' objections in a row.
+const CLIENT_CAP: u32 = 8;
+const CLIENT_CAP_VARIABLE: &str = "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP";
+/// An interrupted turn's changes are checked with the next turn's, unless that comes much later.
+const CARRY_OVER_MS: u64 = 2 * 60 * 60 * 1000;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Turn {
+    /// Tests that failed by this time are not this turn's doing.
+    pub started_ms: u64,
+    pub tests_were_broken: bool,
+    pub test_rounds: u32,
+    pub keep_going_rounds: u32,
+    /// Those that sent the agent back last time.
+    pub failing_suites: Vec<Job>,
+    /// How often the agent has tried to stop since the last prompt.
+    stops: u32,
+    waits_for_subagents: bool,
+    unchecked: Activity,
+}
+
+/// What tools did since the checks last looked.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Activity {
+    /// With a checksum of what each file held before. Git would not tell us of ignored ones.
+    edits: BTreeMap<String, Option<u32>>,
+    ran_commands: bool,
+    lockfiles: lockfiles::Evidence,
+}
+
+impl Turn {
+    fn begin(cx: &Context) -> Self {
+        let last_run = standing::of(cx.dirs, &cx.project.checkout).last_run;
+        let tests_were_broken = last_run.is_some_and(|run| run.outcome == TestOutcome::Broken);
+        Self { started_ms: now_ms(), tests_were_broken, ..Self::default() }
+    }
+
+    /// A turn whose start we missed begins now.
+    pub fn current(cx: &Context) -> Self {
+        Some(fact(cx).read()).filter(|turn| turn.started_ms > 0).unwrap_or_else(|| Self::begin(cx))
+    }
+}
+
+fn fact(cx: &Context) -> Fact<Turn> {
+    Fact::keyed(cx.dirs, "turn", cx.session)
+}
+
+fn baseline(cx: &Context) -> Fact<Option<Snapshot>> {
+    Fact::keyed(cx.dirs, "files", &format!("{}\0{}", cx.session, cx.project.checkout.display()))
+}
+
+fn tests_at_end(checks: &Checks) -> bool {
+    checks.tests.enabled && checks.tests.when == When::TurnEnd
+}
+
+fn watches_files(checks: &Checks) -> bool {
+    checks.scan.enabled || tests_at_end(checks)
+}
+
+fn follows_turns(checks: &Checks) -> bool {
+    checks.scan.enabled || checks.tests.enabled || checks.keep_going.enabled
+}
+
+/// Runs a step that several checks share, and reports its trouble as the first one's.
+fn shared_step<T>(pass: &mut Pass, step: impl FnOnce(&Pass) -> Result<T>) -> Option<T> {
+    let checks = [CheckName::Scan, CheckName::Tests].into_iter().find(|check| pass.checks().is_on(*check));
+    let attempt = Attempt::new(checks.unwrap_or(CheckName::KeepGoing), None, None);
+    step(pass).map_err(|error| pass.broken(&attempt, &error)).ok()
+}
+
+fn change<T>(pass: &mut Pass, change: impl FnOnce(&mut Turn) -> T) -> Option<T> {
+    shared_step(pass, |pass| {
+        fact(pass.cx).update(|turn| {
+            if turn.started_ms == 0 {
+                *turn = Turn::begin(pass.cx);
+            }
+            change(turn)
+        })
+    })
+}
+
+fn look(pass: &mut Pass) -> Option<Snapshot> {
+    shared_step(pass, |pass| Snapshot::take(pass.cx.project, pass.checks().scan.enabled))
+}
+
+fn set_baseline(pass: &mut Pass, snapshot: Option<Snapshot>) {
+    shared_step(pass, |pass| baseline(pass.cx).update(|baseline| *baseline = snapshot));
+}
+
+pub fn start(pass: &mut Pass) {
+    if !follows_turns(pass.checks()) {
+        return;
+    }
+    let new = Turn::begin(pass.cx);
+    let goes_on = change(pass, |turn| {
+        // A subagent's result comes as a prompt, but the person's turn is still the same.
+        if mem::take(&mut turn.waits_for_subagents) {
+            turn.stops = 0;
+            return true;
+        }
+        let is_recent = new.started_ms.saturating_sub(turn.started_ms) < CARRY_OVER_MS;
+        let unchecked = if is_recent { mem::take(&mut turn.unchecked) } else { Activity::default() };
+        *turn = Turn { unchecked, ..new };
+        turn.unchecked != Activity::default()
+    });
+    if watches_files(pass.checks()) && goes_on != Some(true) {
+        let snapshot = look(pass);
+        set_baseline(pass, snapshot);
+    }
+}
+
+pub fn note_edit(pass: &mut Pass, edited: &Edited) {
+    if watches_files(pass.checks()) {
+        let before = edited.original.map(|text| crc32fast::hash(text.as_bytes()));
+        change(pass, |turn| *turn.unchecked.edits.entry(edited.path.to_string_lossy().into_owned()).or_insert(before));
+    }
+}
+
+pub fn note_command(pass: &mut Pass, command: &str) {
+    if watches_files(pass.checks()) {
+        change(pass, |turn| {
+            turn.unchecked.ran_commands = true;
+            turn.unchecked.lockfiles.note(command);
+        });
+    }
+}
+
+pub fn end(pass: &mut Pass, continued: bool, subagents_running: bool) {
+    let (cx, checks) = (pass.cx, pass.checks());
+    if !follows_turns(checks) {
+        return;
+    }
+    let is_known = fact(cx).read().started_ms > 0;
+    let turn = change(pass, |turn| {
+        if !continued && turn.stops > 0 && !turn.waits_for_subagents {
+            *turn = Turn { unchecked: mem::take(&mut turn.unchecked), ..Turn::begin(cx) };
+        }
+        turn.stops = if continued { turn.stops.max(1) + 1 } else { 1 };
+        turn.waits_for_subagents = subagents_running;
+        turn.clone()
+    });
+    // Half-done work is not judged, and without a record of the rounds nothing could end a loop.
+    let Some(mut turn) = turn.filter(|_| !subagents_running) else { return };
+    let cap = env::var(CLIENT_CAP_VARIABLE).ok().and_then(|cap| cap.parse().ok()).filter(|&cap| cap > 0);
+    let may_send_back = turn.stops <= cap.unwrap_or(CLIENT_CAP);
+
+    let now = if watches_files(checks) { look_back(pass, &mut turn, is_known, may_send_back) } else { None };
+    if checks.keep_going.enabled && pass.report.send_back.is_none() {
+        keep_going::run(pass, &mut turn, may_send_back);
+    }
+    if watches_files(checks) {
+        // What our own commands wrote must not pass for the agent's next fix.
+        let snapshot = if pass.has_run_commands() { look(pass) } else { now };
+        set_baseline(pass, snapshot);
+    }
+    // Last, so that a hook that is killed on the way leaves the changes to be checked next time.
+    if change(pass, |saved| *saved = Turn { unchecked: Activity::default(), ..turn }).is_none() {
+        pass.report.send_back = None;
+    }
+}
+
+/// Runs the checks that depend on what changed, and gives the files as they were before those ran.
+fn look_back(pass: &mut Pass, turn: &mut Turn, is_known: bool, may_send_back: bool) -> Option<Snapshot> {
+    let (cx, checkout) = (pass.cx, &pass.cx.project.checkout);
+    let attempt = Attempt::new(CheckName::Scan, None, None);
+    let now = look(pass);
+    let changes: Option<Changes> = now
+        .as_ref()
+        .zip(baseline(cx).read())
+        .and_then(|(now, before)| shared_step(pass, |_| now.changes_since(&before, checkout)));
+    if let Some(changes) = changes.as_ref().filter(|_| pass.checks().scan.enabled) {
+        scan::report(pass, &attempt, changes, &turn.unchecked.lockfiles);
+    }
+    if tests_at_end(pass.checks()) {
+        let differs = |(path, before): &(&String, &Option<u32>)| {
+            fs::read(path).ok().map(|bytes| crc32fast::hash(&bytes)) != **before
+        };
+        let mut files: Vec<_> =
+            turn.unchecked.edits.iter().filter(differs).map(|(path, _)| PathBuf::from(path)).collect();
+        match changes {
+            Some(changes) => files.extend(changes.files.iter().map(|name| checkout.join(name))),
+            // With nothing to compare with, any command may have changed any file.
+            None if turn.unchecked.ran_commands || !is_known => {
+                files.extend(now.iter().flat_map(Snapshot::uncommitted).map(|name| checkout.join(name)));
+                if files.is_empty() {
+                    files.push(suites::somewhere_in(cx));
+                }
+            }
+            None => {}
+        }
+        suites::at_turn_end(pass, turn, &files, may_send_back);
+    }
+    now
+}
