@@ -27,7 +27,7 @@ fn main() -> Result<()> {
     let names: Vec<_> = GROUPS.iter().map(|(name, _)| *name).collect();
     ensure!(names.iter().any(|name| is_chosen(name)), "no such group; choose from {}", names.join(", "));
 
-    println!("Medians for whole processes, run in turn. Compare ratios: times change with the machine's load.");
+    println!("Medians for whole processes, run in turn. Use an idle machine: waiting for a core hides differences.");
     GROUPS.iter().filter(|(name, _)| is_chosen(name)).for_each(|(_, run)| run());
     Ok(())
 }

@@ -136,13 +136,9 @@ impl Folder {
         self.spawn(&mut self.bridge_command()).with_input(payload).wait()
     }
 
-    pub(crate) fn home(&self) -> Self {
-        self.folder(self.shared.root.join("home"))
-    }
-
-    /// The folder that `CLAUDE_CONFIG_DIR` names, if it is set.
-    pub(crate) fn moved_claude_config(&self) -> Option<Self> {
+    /// Where the client keeps its files. With `CLAUDE_CONFIG_DIR` unset, that is `usual` in the home.
+    pub(crate) fn claude_config(&self, usual: &str) -> Self {
         let moved = lock(&self.shared.env).get("CLAUDE_CONFIG_DIR").cloned();
-        moved.map(|path| self.folder(path))
+        self.folder(moved.map_or_else(|| self.shared.root.join("home").join(usual), PathBuf::from))
     }
 }

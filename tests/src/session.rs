@@ -127,7 +127,7 @@ impl Session {
 
     fn transcript(&self) -> PathBuf {
         let project = self.folder.path().to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        self.folder.home().join(".claude").join("projects").join(project).join(format!("{}.jsonl", self.id))
+        self.folder.claude_config(".claude").join("projects").join(project).join(format!("{}.jsonl", self.id))
     }
 }
 

@@ -107,7 +107,7 @@ impl Terminal {
 
     /// The client's own status file, with `sessionId` and `status`. Null before it starts and after it exits.
     pub fn status(&self) -> Value {
-        let config = self.folder.moved_claude_config().unwrap_or_else(|| self.folder.home().folder(".claude"));
+        let config = self.folder.claude_config(".claude");
         let bytes = std::fs::read(config.join(format!("sessions/{}.json", self.client)));
         serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default()
     }
@@ -153,7 +153,7 @@ impl Terminal {
 }
 
 fn answer_first_run_dialogs(project: &Folder) {
-    let config = project.moved_claude_config().unwrap_or_else(|| project.home());
+    let config = project.claude_config("");
     let mut state = config.read_json(".claude.json");
     state["hasCompletedOnboarding"] = json!(true);
     state["bypassPermissionsModeAccepted"] = json!(true);
