@@ -86,13 +86,19 @@ impl Report {
         self.failures.extend(named.into_iter().filter(|failure| !detailed.contains(&failure.name)));
     }
 
+    /// Forgets the failures of tests that passed on another try.
+    pub fn drop_retried(&mut self) {
+        let passes: HashSet<_> = self.passes.iter().collect();
+        self.failures.retain(|failure| !passes.contains(&failure.name));
+    }
+
     /// Retries and recaps print a failure again. A summary without failures overrules what a test printed.
     pub fn settle(&mut self) {
         if self.failed == Some(0) && !self.is_red {
             self.failures.clear();
         }
         let mut seen = HashSet::new();
-        self.failures.retain(|it| seen.insert((it.name.clone(), it.group.clone(), it.file.clone())));
+        self.failures.retain(|it| seen.insert((it.name.clone(), it.group.clone(), it.file.clone(), it.line)));
     }
 
     pub fn is_recognised(&self) -> bool {

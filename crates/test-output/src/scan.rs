@@ -42,6 +42,11 @@ pub fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
+/// The title of "3) title".
+pub fn numbered(line: &str) -> Option<&str> {
+    line.split_once(") ").filter(|(number, _)| is_number(number)).map(|(_, title)| title)
+}
+
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }
@@ -49,6 +54,11 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
 /// The sum of the numbers before these words, as in "2 failed, 1 error".
 pub fn count_before(line: &str, labels: &[&str]) -> u32 {
     sum(words(line).zip(words(line).skip(1)), labels)
+}
+
+/// The sum of the numbers after these words, as in "Failures: 2, errors=1".
+pub fn count_after(line: &str, labels: &[&str]) -> u32 {
+    sum(words(line).skip(1).zip(words(line)), labels)
 }
 
 fn sum<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>, labels: &[&str]) -> u32 {

@@ -1,13 +1,55 @@
 //! One file for each test runner.
 
+mod bats;
+mod bun;
 mod cargo;
+mod ctest;
+mod deno;
+mod dotnet;
+mod go;
+mod gradle;
+mod javascript;
+mod jest;
+mod maven;
+mod minitest;
+mod mocha;
+mod nextest;
+mod node;
+mod phpunit;
+mod playwright;
+mod pytest;
+mod rspec;
+mod tap;
+mod unittest;
 pub mod unknown;
+mod vitest;
 
 use memchr::memmem;
 
 use crate::report::{Failure, Report};
 
-pub static ALL: &[&Runner] = &[&cargo::RUNNER];
+pub static ALL: &[&Runner] = &[
+    &bats::RUNNER,
+    &bun::RUNNER,
+    &cargo::RUNNER,
+    &ctest::RUNNER,
+    &deno::RUNNER,
+    &dotnet::RUNNER,
+    &go::RUNNER,
+    &gradle::RUNNER,
+    &jest::RUNNER,
+    &maven::RUNNER,
+    &minitest::RUNNER,
+    &mocha::RUNNER,
+    &nextest::RUNNER,
+    &node::RUNNER,
+    &phpunit::RUNNER,
+    &playwright::RUNNER,
+    &pytest::RUNNER,
+    &rspec::RUNNER,
+    &unittest::RUNNER,
+    &vitest::RUNNER,
+];
 
 /// Lists of options and words are separated by spaces.
 pub struct Runner {

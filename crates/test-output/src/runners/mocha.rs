@@ -1,0 +1,55 @@
+//! Mocha.
+
+use super::{Runner, USUAL, javascript};
+use crate::{
+    lines::is_cut_mark,
+    report::{Failure, Report},
+    scan::{blocks, duration_after, numbered},
+};
+
+pub static RUNNER: Runner = Runner {
+    name: "mocha",
+    commands: &["mocha", "_mocha"],
+    hints: &[" passing (", " failing", "Context.", "Exception during run", "  1) "],
+    read,
+    name_options: "-g --grep -f --fgrep",
+    neutral_options: "-R",
+    ..USUAL
+};
+
+fn read(lines: &[&str]) -> Report {
+    let mut report = Report::default();
+    let mut summary = None;
+    for (at, line) in lines.iter().enumerate() {
+        let Some((number, label)) = line.trim_start().split_once(' ') else { continue };
+        match (number.parse(), label) {
+            (Ok(passed), _) if label.starts_with("passing (") => {
+                report.count(passed, 0, 0);
+                report.took(duration_after(label, "("));
+                summary.get_or_insert(at);
+            }
+            (Ok(skipped), "pending") if report.has_summary => report.count(0, 0, skipped),
+            (Ok(failed), "failing") => report.count(0, failed, 0),
+            _ => {
+                report.is_broken |=
+                    line.starts_with(" Exception during run") || line.starts_with("Error: No test files")
+            }
+        }
+    }
+    let details = &lines[summary.unwrap_or(0)..];
+    for (first, body) in blocks(details, |line| numbered(line.strip_prefix("  ")?), is_cut_mark) {
+        // The title takes a line for each suite, and ends with a colon.
+        let more = body.iter().take_while(|line| line.starts_with("       ")).position(|line| line.ends_with(':'));
+        let Some(more) = first.ends_with(':').then_some(0).or(more.map(|at| at + 1)) else { continue };
+        let title: Vec<_> = [first].into_iter().chain(body[..more].iter().map(|line| line.trim())).collect();
+        report.has_mark |= body.iter().any(|line| line.contains("at Context."));
+        report.failures.push(javascript::failure(title.join(" › ").trim_end_matches(':'), &body[more..], None));
+        // A failed hook keeps the rest of its suite from running.
+        report.stopped_early |= title.iter().any(|part| part.contains("\" hook"));
+    }
+    if report.failures.is_empty() && lines.iter().any(|line| line.trim_start().starts_with(['✔', '✓'])) {
+        let listed = lines.iter().filter_map(|line| numbered(line.strip_prefix("  ")?.trim_start()));
+        report.failures.extend(listed.map(|name| Failure::new(name, "")));
+    }
+    report
+}

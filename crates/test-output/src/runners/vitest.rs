@@ -1,0 +1,86 @@
+//! Vitest.
+
+use std::collections::HashSet;
+
+use super::{Operand, Runner, USUAL, javascript};
+use crate::{
+    lines::is_cut_mark,
+    report::{Failure, Report},
+    scan::{self, Place, blocks, count_before, duration_ms, place, until},
+};
+
+pub static RUNNER: Runner = Runner {
+    name: "vitest",
+    commands: &["vitest"],
+    hints: &[" Test Files ", "  Tests  ", "⎯⎯", " RUN ", " FAIL  "],
+    read,
+    operand: Operand::PathPart,
+    name_options: "-t --testNamePattern",
+    suite_options: "-c --root --dir",
+    neutral_words: "run",
+    ..USUAL
+};
+
+fn read(lines: &[&str]) -> Report {
+    let mut report = Report::default();
+    let mut listed = Vec::new();
+    let mut file = None;
+    for line in lines.iter().map(|line| line.trim_start()) {
+        if let Some(counts) = line.strip_prefix("Tests  ") {
+            let count = |labels| count_before(counts, labels);
+            report.count(count(&["passed"]), count(&["failed"]), count(&["skipped", "todo"]));
+        } else if line.starts_with("Test Files  ") || line.starts_with("Errors  ") {
+            report.is_red |= count_before(line, &["failed", "error", "errors"]) > 0;
+        } else if let Some(time) = line.strip_prefix("Duration  ") {
+            report.took(duration_ms(time));
+        } else if line.starts_with("RUN  v") || line.starts_with('⎯') && line.contains(" Failed ") {
+            report.has_mark = true;
+        } else if line.starts_with("No test files found, exiting with code 1") || line == "Tests  no tests" {
+            report.is_broken = true;
+        } else if let Some((path, _)) = line.strip_prefix("❯ ").and_then(|rest| rest.split_once(" (")) {
+            file = Some(without_project(path));
+        } else if let Some((path, _)) = line.strip_prefix("✓ ").and_then(|rest| rest.split_once(" ("))
+            && javascript::is_script(path)
+        {
+            report.complete_groups.push(without_project(path).into());
+        } else if let Some(title) = line.strip_prefix("× ") {
+            let title = title.rsplit_once(' ').filter(|(_, time)| duration_ms(time).is_some()).map_or(title, |it| it.0);
+            let full = title.split_once(" > ").filter(|(path, _)| javascript::is_script(path));
+            listed.extend(full.map(|(path, name)| (without_project(path), name)).or(file.zip(Some(title))));
+        }
+    }
+    let ends = |line: &str| line.starts_with('⎯') || is_cut_mark(line);
+    let mut shared: &[&str] = &[];
+    // Tests with the same error are listed together, above one copy of it.
+    for (title, body) in blocks(lines, |line| line.trim_start().strip_prefix("FAIL  "), ends).into_iter().rev() {
+        shared = if body.is_empty() { &shared[..shared.len().min(100)] } else { body };
+        match title.split_once(" > ") {
+            Some((path, name)) => report.failures.push(failure(without_project(path), name, shared)),
+            None => report.is_broken |= title.ends_with(" ]"),
+        }
+    }
+    report.failures.reverse();
+    report.has_mark |= !report.failures.is_empty();
+    if !report.names_every_failure() {
+        let leaf = |name: &str| name.rsplit(" > ").next().map(String::from);
+        let known: HashSet<_> = report.failures.iter().map(|failure| leaf(&failure.name)).collect();
+        let missing = listed.into_iter().filter(|(_, name)| !known.contains(&leaf(name)));
+        report.failures.extend(missing.map(|(file, name)| failure(file, name, &[])));
+    }
+    report
+}
+
+/// A project's name comes before the file, as "|name|" or, in colour, between spaces.
+fn without_project(path: &str) -> &str {
+    path.rsplit("| ").next().and_then(|path| path.rsplit("  ").next()).unwrap_or(path).trim()
+}
+
+fn failure(file: &str, name: &str, body: &[&str]) -> Failure {
+    let said = until(body, |line| frame(line).is_some());
+    let frames = body.iter().filter_map(|line| frame(line));
+    javascript::in_file(Failure::new(name, scan::message(said)), file, frames).in_group(Some(file))
+}
+
+fn frame(line: &str) -> Option<Place<'_>> {
+    place(line.trim_start().strip_prefix("❯ ")?.rsplit(' ').next()?)
+}
