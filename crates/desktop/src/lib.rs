@@ -1,0 +1,48 @@
+//! The person's desktop: their terminal, their editor, and whether they are there.
+//!
+//! A client sits in up to three layers, each with a folder here: a multiplexer's pane, a terminal emulator's tab, and a
+//! window. Every function blocks, so call it from an ordinary thread.
+
+#[cfg(target_os = "linux")]
+mod bus;
+mod editor;
+mod emulators;
+mod focus;
+mod multiplexers;
+#[cfg_attr(target_os = "linux", path = "presence/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "presence/macos.rs")]
+#[cfg_attr(windows, path = "presence/windows.rs")]
+mod presence;
+mod terminal;
+mod tool;
+mod windows;
+
+use std::{sync::mpsc, thread, time::Duration};
+
+pub use editor::open_in_editor;
+pub use focus::focus;
+use journal::Client;
+
+/// A notification waits for these questions, so a slow answer counts as unknown.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// Whether both the client's window and its pane have the focus. `None` when that is unknown.
+pub fn has_focus(client: &Client) -> Option<bool> {
+    let client = client.clone();
+    ask(move || focus::has_focus(&client))
+}
+
+/// How long ago the person last used the keyboard or the mouse.
+pub fn idle_time() -> Option<Duration> {
+    ask(presence::idle_time)
+}
+
+pub fn is_locked() -> Option<bool> {
+    ask(presence::is_locked)
+}
+
+fn ask<T: Send + 'static>(question: impl FnOnce() -> Option<T> + Send + 'static) -> Option<T> {
+    let (sender, answer) = mpsc::channel();
+    thread::Builder::new().spawn(move || drop(sender.send(question()))).ok()?;
+    answer.recv_timeout(PATIENCE).ok()?
+}
