@@ -1,13 +1,28 @@
 //! A tool call and rules in, a verdict out.
+//!
+//! Every call becomes a list of effects, so that one set of rules serves the file tools and both shells.
 
-mod built_in;
+pub mod built_in;
+mod case;
+mod explain;
+mod git;
 pub mod grants;
+mod matching;
+mod places;
+mod rules;
+mod scan;
+mod suggest;
+mod wildcard;
 
 use std::path::Path;
 
 pub use built_in::{BUILT_IN, BuiltIn};
-use claude::{Action, ToolCall};
-use config::guard::Mode;
+use case::{Case, Hit};
+use claude::ToolCall;
+use config::guard::{Mode, Rule};
+pub use explain::effects;
+use rules::Check;
+pub use suggest::{exemption_for, rule_from, unknown_names, validate};
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -30,23 +45,46 @@ pub struct Verdict {
 
 /// The strictest rule that the call breaks.
 pub fn judge(call: &ToolCall, cx: &Context) -> Option<Verdict> {
-    let action = call.action();
-    let path = match action {
-        Action::Read { path } | Action::Search { path: Some(path), shows_content: true, .. } => path,
-        _ => action.written_path()?,
-    };
-    let (file, writes) = (cx.cwd.join(path), action.written_path().is_some());
-    let name = file.file_name()?.to_string_lossy();
-    let (rule, advice) = if secrets::is_secret_file(&file) {
-        (built_in::SECRET_FILES, "holds secrets. Use its example file, or ask the user.")
-    } else if writes && file.iter().any(|part| part == ".git") {
-        (built_in::GIT_INTERNALS, "belongs to git. Use a git command.")
-    } else if writes && ["package-lock.json", "yarn.lock", "Cargo.lock"].contains(&&*name) {
-        (built_in::LOCKFILES, "is generated. Change the manifest and run the package manager.")
-    } else {
-        return None;
-    };
-    let (mode, _) = cx.settings.mode_of(rule.name, rule.mode);
-    let mode = if cx.settings.watch_only.is_some() { mode.min(Mode::Watch) } else { mode };
-    (mode != Mode::Off).then(|| Verdict { rule: rule.name.to_owned(), mode, reason: format!("{name} {advice}") })
+    strictest(&Case::new(call, cx), Check::all(cx.settings))
+}
+
+/// What a rule, saved or not, says of a past call by itself. Its mode counts only to label the verdict.
+pub fn replay(rule: &Rule, call: &ToolCall, cx: &Context) -> Option<Verdict> {
+    replay_check(Check::Own(rule), call, cx)
+}
+
+/// The same for a built-in or saved rule. Git's contents have moved on, so commits and pushes are not scanned.
+pub fn replay_named(name: &str, call: &ToolCall, cx: &Context) -> Option<Verdict> {
+    Check::all(cx.settings).filter(|check| check.name() == name).find_map(|check| replay_check(check, call, cx))
+}
+
+/// The rule that keeps this file from being changed, whatever the change. The file need not exist.
+pub fn protects(file: &Path, cx: &Context) -> Option<Verdict> {
+    let call = ToolCall { id: None, name: "Edit".to_owned(), input: serde_json::json!({ "file_path": file }) };
+    let is_about_the_path =
+        |check: &Check| !matches!(check, Check::Own(rule) if rule.paths.is_empty() || rule.file_names.is_some());
+    strictest(&Case::new(&call, cx), Check::all(cx.settings).filter(is_about_the_path))
+}
+
+fn replay_check(check: Check, call: &ToolCall, cx: &Context) -> Option<Verdict> {
+    let mut case = Case::new(call, cx);
+    case.is_past = true;
+    verdict(&case, check, check.mode(cx.settings).max(Mode::Watch))
+}
+
+fn strictest<'a>(case: &Case, checks: impl Iterator<Item = Check<'a>>) -> Option<Verdict> {
+    let settings = case.cx.settings;
+    let mut found: Option<Verdict> = None;
+    for check in checks {
+        let mode = check.mode(settings);
+        if mode > found.as_ref().map_or(Mode::Off, |found| found.mode) {
+            found = verdict(case, check, mode).or(found);
+        }
+    }
+    found.map(|found| Verdict { mode: if settings.watch_only.is_some() { Mode::Watch } else { found.mode }, ..found })
+}
+
+fn verdict(case: &Case, check: Check, mode: Mode) -> Option<Verdict> {
+    let Hit { reason, .. } = check.hits(case).into_iter().next()?;
+    Some(Verdict { rule: check.name().to_owned(), mode, reason })
 }

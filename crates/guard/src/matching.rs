@@ -1,0 +1,109 @@
+//! How the tools, paths and commands in rules and exemptions match.
+
+use config::guard::{Exemption, Glob};
+use fast_glob::glob_match;
+use shell::{Command, path};
+
+use crate::{
+    case::{Case, Hit},
+    places::{Places, ignores_case, inside},
+    wildcard,
+};
+
+pub fn is_exempt(exemption: &Exemption, hit: &Hit, case: &Case) -> bool {
+    let Exemption { tools, paths, commands, .. } = exemption;
+    (tools.is_empty() || is_tool(tools, &case.call.name))
+        && (paths.is_empty() || hit.path.as_ref().is_some_and(|path| covers(paths, path, &case.places)))
+        && (commands.is_empty()
+            || case.command(hit).is_some_and(|command| commands.iter().any(|pattern| is_exactly(pattern, command))))
+}
+
+pub fn is_tool(tools: &[Glob], name: &str) -> bool {
+    tools.iter().any(|tool| glob_match(tool.as_str(), name))
+}
+
+/// A pattern, and a path in the form that it is to be compared with.
+fn readings(pattern: &str, path: &str, places: &Places) -> Vec<(String, String)> {
+    let pattern = pattern.trim_end_matches('/');
+    let in_project = places.in_project(path);
+    let readings = if let Some(rest) = pattern.strip_prefix("~/") {
+        vec![inside(path, &places.home).or(inside(path, places.real_home())).map(|path| (rest.to_owned(), path))]
+    } else if path::is_windows(pattern) {
+        vec![Some((pattern.replace('\\', "/"), path))]
+    } else if let Some(rest) = pattern.strip_prefix('/') {
+        // From the top of the project, as in `.gitignore`, or from the top of the disk.
+        vec![in_project.map(|path| (rest.to_owned(), path)), Some((pattern.to_owned(), path))]
+    } else if pattern.contains('/') {
+        vec![in_project.map(|path| (pattern.trim_start_matches("./").to_owned(), path))]
+    } else {
+        vec![in_project.map(|path| (format!("**/{pattern}"), path))]
+    };
+    let fold = |text: &str| if ignores_case(path) { text.to_lowercase() } else { text.to_owned() };
+    readings.into_iter().flatten().map(|(pattern, path)| (fold(&pattern), fold(path))).collect()
+}
+
+/// Whether the patterns take in the file or a folder above it. The last to match decides, and `!` leaves out.
+pub fn covers(patterns: &[Glob], path: &str, places: &Places) -> bool {
+    let matches = |pattern: &str| {
+        let readings = readings(pattern, path, places);
+        readings.iter().any(|(pattern, path)| glob_match(pattern, path) || glob_match(format!("{pattern}/**"), path))
+    };
+    let last = patterns.iter().map(Glob::as_str).rfind(|pattern| matches(pattern.trim_start_matches('!')));
+    last.is_some_and(|pattern| !pattern.starts_with('!'))
+}
+
+/// Whether the patterns name something in the folder.
+pub fn reaches_into(patterns: &[Glob], folder: &str, places: &Places) -> bool {
+    let mut readings = patterns.iter().flat_map(|pattern| readings(pattern.as_str(), folder, places));
+    readings.any(|(pattern, folder)| folder.is_empty() || inside(wildcard::split(&pattern).0, &folder).is_some())
+}
+
+/// `*` stands for any text, slashes included.
+pub fn is_word(pattern: &str, word: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let Some(mut rest) = word.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
+    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    pieces.all(|piece| rest.split_once(piece).map(|(_, after)| rest = after).is_some()) && rest.ends_with(last)
+}
+
+/// The pattern's words after the program, if it is the command's.
+fn arguments(pattern: &str, command: &Command) -> Option<Vec<String>> {
+    let mut words = shlex::split(pattern).filter(|words| !words.is_empty())?;
+    let program = path::file_name(&words.remove(0)).to_lowercase();
+    is_word(program.trim_end_matches(".exe"), &command.program()).then_some(words)
+}
+
+fn is_exactly(pattern: &str, command: &Command) -> bool {
+    let Some(mut words) = arguments(pattern, command) else { return false };
+    let is_open = words.pop_if(|last| last == "*").is_some();
+    let args = &command.argv[1..];
+    (args.len() == words.len() || (is_open && args.len() > words.len()))
+        && words.iter().zip(args).all(|(word, arg)| is_word(word, &shell::display(arg)))
+}
+
+/// The pattern's options may stand anywhere. Its other words come first, apart from options and their values.
+pub fn starts_like(pattern: &str, command: &Command) -> bool {
+    let Some(words) = arguments(pattern, command) else { return false };
+    let (options, mut words): (Vec<_>, Vec<_>) = words.iter().partition(|word| word.starts_with('-'));
+    words.pop_if(|last| *last == "*");
+    let args = &command.argv[1..];
+    let given = shell::Options::parse(args, "");
+    let mut wanted = words.into_iter().peekable();
+    let mut may_be_value = false;
+    for arg in args {
+        let is_option = arg.starts_with('-');
+        if !is_option && wanted.next_if(|word| is_word(word, arg)).is_none() && !may_be_value {
+            break;
+        }
+        may_be_value = is_option && !arg.contains('=');
+    }
+    wanted.peek().is_none() && options.iter().all(|option| has_option(option, &given, args))
+}
+
+/// `-rf` is found in `-fr` and in `-r -f` too.
+fn has_option(option: &str, given: &shell::Options, args: &[String]) -> bool {
+    let is_short = !option.starts_with("--") && option.len() > 1;
+    args.iter().any(|arg| is_word(option, arg))
+        || given.has(option)
+        || (is_short && option.chars().skip(1).all(|letter| given.has(&format!("-{letter}"))))
+}

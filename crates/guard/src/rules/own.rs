@@ -1,0 +1,98 @@
+//! People's own rules.
+
+use claude::Action;
+use config::guard::{Pattern, Rule};
+use serde_json::Value;
+use shell::{Change, Command, Effect, Exposure, path};
+
+use crate::{
+    case::{Case, Hit, changes, text_of},
+    matching,
+    wildcard::{self, found_on_disk},
+};
+
+pub fn hits(rule: &Rule, case: &Case) -> Vec<Hit> {
+    let is_tool = rule.tools.is_empty() || matching::is_tool(&rule.tools, &case.call.name);
+    if !is_tool || rule.input.as_ref().is_some_and(|pattern| !is_anywhere_in(&case.call.input, pattern)) {
+        return Vec::new();
+    }
+    let reason = |breach: String| match rule.message.as_str() {
+        "" => format!("The rule `{}` {breach}. Do it another way, or ask the user.", rule.name),
+        message => message.to_owned(),
+    };
+    let is_command = |command: &Command| rule.commands.iter().any(|pattern| matching::starts_like(pattern, command));
+    if rule.is_about_files() {
+        let mut hits = case.file_hits(|effect, _, path| file_breach(rule, case, effect, path).map(reason));
+        hits.retain(|hit| rule.commands.is_empty() || case.command(hit).is_some_and(is_command));
+        return hits;
+    }
+    if rule.commands.is_empty() {
+        return vec![Hit {
+            reason: reason(format!("covers this use of {}", case.call.name)),
+            path: None,
+            command: None,
+        }];
+    }
+    let commands = case.analysis.commands.iter().enumerate().filter(|(_, command)| is_command(command));
+    commands
+        .map(|(at, _)| Hit { reason: reason("covers this command".to_owned()), path: None, command: Some(at) })
+        .collect()
+}
+
+fn is_anywhere_in(input: &Value, pattern: &Pattern) -> bool {
+    match input {
+        Value::String(text) => pattern.0.is_match(text),
+        Value::Array(items) => items.iter().any(|item| is_anywhere_in(item, pattern)),
+        Value::Object(fields) => fields.values().any(|field| is_anywhere_in(field, pattern)),
+        other => pattern.0.is_match(&other.to_string()),
+    }
+}
+
+fn file_breach(rule: &Rule, case: &Case, effect: &Effect, path: &str) -> Option<String> {
+    let places = &case.places;
+    let is_covered = || match rule.paths.as_slice() {
+        [] => places.in_project(path).is_some(),
+        paths => matching::covers(paths, path, places),
+    };
+    if rule.new_text.is_none() && rule.file_names.is_none() {
+        let is_touched = match effect {
+            Effect::Read { exposure, .. } => rule.reads && *exposure != Exposure::Measured && is_covered(),
+            Effect::Delete { .. } => {
+                let (folder, rest) = wildcard::split(path);
+                let is_whole = rest.is_empty() || (rest.contains("**") && wildcard::is_everything(rest));
+                is_covered() || (is_whole && matching::reaches_into(&rule.paths, folder, places))
+            }
+            _ => changes(effect) && is_covered(),
+        };
+        return is_touched.then(|| format!("protects {}", places.show(path)));
+    }
+    let Effect::Write { change, text, .. } = effect else { return None };
+    let adds = |pattern| text.as_ref().is_some_and(|text| adds_match(pattern, text, *change, path, case));
+    let is_new = || *change != Change::Edit && (case.is_past || !found_on_disk(path));
+    let misnames = |pattern| is_new() && !is_whole_match(pattern, path::file_name(path));
+    if !(is_covered() && rule.new_text.as_ref().is_none_or(adds) && rule.file_names.as_ref().is_none_or(misnames)) {
+        return None;
+    }
+    let shown = places.show(path);
+    let text =
+        rule.new_text.as_ref().map(|pattern| format!("refuses new text that matches `{}` in {shown}", pattern.0));
+    text.or(rule.file_names.as_ref().map(|pattern| format!("wants the name of {shown} to match `{}`", pattern.0)))
+}
+
+/// Text that was there already may stay, or move.
+fn adds_match(pattern: &Pattern, text: &str, change: Change, path: &str, case: &Case) -> bool {
+    let count = |text: &str| pattern.0.find_iter(text).count();
+    let before = || match (&case.action, change) {
+        (Action::Edit { replacements, .. }, _) => replacements.iter().map(|edit| count(edit.old)).sum(),
+        (_, Change::Replace) if !case.is_past => count(&text_of(path)),
+        _ => 0,
+    };
+    let after = count(text);
+    after > 0 && after > before()
+}
+
+/// A name that is not known yet gets the benefit of the doubt.
+fn is_whole_match(pattern: &Pattern, name: &str) -> bool {
+    let whole = Pattern::try_from(format!("^(?:{})$", pattern.0));
+    !shell::is_known(name) || name.contains('*') || whole.is_ok_and(|whole| whole.0.is_match(name))
+}

@@ -1,0 +1,123 @@
+//! Files that hold secrets. Their names come from `secrets`; what depends on their surroundings is decided here.
+
+use std::path::Path;
+
+use shell::{Change, Effect, Exposure, path};
+
+use crate::{
+    case::{Case, File, Hit, changes, text_of},
+    git,
+    places::{is_among, is_dependency},
+    wildcard::{self, found_on_disk},
+};
+
+/// A wildcard that would match one of these is aimed at secrets, whatever is on disk.
+const TYPICAL_NAMES: &str = ".env .env.local .env.production .env.staging id_rsa id_ed25519 credentials \
+    _.env _.key _.pem _.p12 _.pfx";
+const SECRET_FOLDERS: &str = ".ssh .aws .gnupg";
+const EXAMPLE_WORDS: &str = "example sample template tmpl tpl dist defaults";
+/// With one of these in its name or above it, a file that git tracks was meant to be shared.
+const SHARED_WORDS: &str = "test testing development dev ci e2e";
+const SHARED_FOLDERS: &str = "test tests testdata fixtures __fixtures__ __tests__ spec examples templates";
+
+pub fn hits(case: &Case) -> Vec<Hit> {
+    case.file_hits(|effect, file, path| {
+        let (is_allowed, advice): (&dyn Fn() -> bool, _) = match effect {
+            Effect::Read { exposure: Exposure::Loaded | Exposure::Measured, .. } => return None,
+            Effect::Read { exposure, .. } => (
+                &|| may_read(case, exposure, file, path),
+                "Read its example file, test for a name with `grep -c '^NAME=' FILE`, or load it unseen with \
+                 `source FILE && …` or `--env-file`. If you need a value, ask the user.",
+            ),
+            _ if changes(effect) => (
+                &|| may_change(case, effect, file),
+                "Change its example file instead, and tell the user what to set. A missing .env may be copied from \
+                 its example.",
+            ),
+            _ => return None,
+        };
+        (is_secret(path, matches!(effect, Effect::Read { .. })) && !is_allowed() && !is_harmless(case, path))
+            .then(|| format!("{} holds secrets. {advice}", case.places.show(path)))
+    })
+}
+
+fn is_secret(path: &str, is_read: bool) -> bool {
+    let (folder, name) = (path::parent(path), path::file_name(path));
+    if name.contains(['*', '?']) {
+        let is_aimed = name.starts_with('.') || name.matches(char::is_alphabetic).count() > 1;
+        let is_aimed = is_aimed || is_among(path::file_name(folder.trim_end_matches("/**")), SECRET_FOLDERS);
+        let mut typical = TYPICAL_NAMES.split_ascii_whitespace().filter(|typical| wildcard::matches(name, typical));
+        return is_aimed && typical.any(|typical| secrets::is_secret_file(&Path::new(folder).join(typical)));
+    }
+    if is_read && is_among(name, SECRET_FOLDERS) {
+        return true;
+    }
+    // A project's `.npmrc` usually holds only settings. A virtual environment is sometimes called `.env`.
+    (name == ".npmrc" && is_read && secrets::find(&text_of(path)).next().is_some())
+        || (secrets::is_secret_file(path.as_ref()) && !Path::new(path).is_dir())
+}
+
+fn has_word(path: &str, list: &str) -> bool {
+    path::file_name(path).split(['.', '-', '_']).any(|word| is_among(word, list))
+}
+
+pub fn is_meant_to_be_shared(path_in_project: &str) -> bool {
+    let is_shared_variant = has_word(path_in_project, "env") && has_word(path_in_project, SHARED_WORDS);
+    !has_word(path_in_project, "local")
+        && (is_shared_variant || path_in_project.split('/').any(|part| is_among(part, SHARED_FOLDERS)))
+}
+
+fn is_harmless(case: &Case, path: &str) -> bool {
+    let is_certificate = || {
+        let text = text_of(path);
+        (text.contains("BEGIN CERTIFICATE") || text.contains("PUBLIC KEY-")) && !text.contains("PRIVATE KEY")
+    };
+    is_dependency(path::parent(path))
+        || (has_word(path, "pem key") && is_certificate())
+        || (case.places.in_project(path).is_some_and(is_meant_to_be_shared)
+            && found_on_disk(path)
+            && git::is_tracked(path))
+}
+
+fn may_read(case: &Case, exposure: &Exposure, file: &File, path: &str) -> bool {
+    match exposure {
+        // `grep word *` is a search across a folder.
+        Exposure::Searched => file.is_match && !path::file_name(path).starts_with('.') && !path.contains("/.ssh/"),
+        // A line with no `=`, as in a value that spans lines, would be printed whole.
+        Exposure::Names => {
+            let is_named = |line: &str| {
+                line.contains('=') || line.trim_matches(['\u{feff}', ' ']).is_empty() || line.contains('#')
+            };
+            has_word(path, "env") && text_of(path).lines().all(is_named)
+        }
+        // Whether the copy may be written is a question of its own.
+        Exposure::CopiedTo(copy) => is_same_kind(case, path, &case.places.resolve(copy, false)),
+        _ => false,
+    }
+}
+
+/// Whether a copy is as well protected as the original: another env file of the project, or its twin in a worktree.
+fn is_same_kind(case: &Case, original: &str, copy: &str) -> bool {
+    let is_twin = path::file_name(original) == path::file_name(copy);
+    let is_in_project = case.places.in_project(copy).is_some() || (is_twin && case.runs_git("worktree"));
+    is_in_project
+        && is_secret(copy, false)
+        && ((has_word(original, "env") && has_word(copy, "env"))
+            || (is_twin && case.places.in_project(original).is_some()))
+}
+
+fn may_change(case: &Case, effect: &Effect, file: &File) -> bool {
+    if case.places.is_temp(&file.real) {
+        return true;
+    }
+    let Effect::Write { change, text, source, .. } = effect else { return case.places.is_generated(&file.real) };
+    let is_example_text = |text: &String| {
+        let mut examples = EXAMPLE_WORDS.split(' ').map(|word| text_of(&format!("{}.{word}", file.path)));
+        examples.any(|example| !example.is_empty() && example.trim().lines().eq(text.trim().lines()))
+    };
+    let is_made_from_example = match source {
+        Some(source) => has_word(source, EXAMPLE_WORDS) || is_same_kind(case, &path::normalize(source), &file.real),
+        None => text.as_ref().is_some_and(is_example_text),
+    };
+    is_made_from_example && (*change == Change::CreateIfMissing || case.is_past || !found_on_disk(&file.real))
+}

@@ -1,0 +1,33 @@
+//! Disks, and code from the network.
+
+use shell::Effect;
+
+use crate::case::{Case, Hit};
+
+/// How the names of disks start under `/dev`, on Linux, macOS and the BSDs.
+const DISKS: &str = "sd hd vd xvd nvme mmcblk md dm- mapper/ disk rdisk root nbd ada da0 da1 mtd";
+
+pub fn is_disk(path: &str) -> bool {
+    let is_unix_disk = |name: &str| DISKS.split(' ').any(|disk| name.starts_with(disk));
+    let is_windows_disk = || path.get(..24).unwrap_or(path).to_ascii_lowercase().contains("/physicaldrive");
+    path.strip_prefix("/dev/").is_some_and(is_unix_disk) || is_windows_disk()
+}
+
+pub fn disks(case: &Case) -> Vec<Hit> {
+    const ADVICE: &str = "Write to an image file instead, or give the user the command to run.";
+    let mut hits = case.file_hits(|effect, _, path| {
+        (matches!(effect, Effect::Write { .. }) && is_disk(path)).then(|| {
+            format!("{} is a disk, and writing to it destroys what it holds. {ADVICE}", case.places.show(path))
+        })
+    });
+    hits.extend(
+        case.effect_hits(|effect| (*effect == Effect::EraseDisk).then(|| format!("This erases a disk. {ADVICE}"))),
+    );
+    hits
+}
+
+pub fn downloads(case: &Case) -> Vec<Hit> {
+    const REASON: &str = "This runs a download that nobody has read. Save it to a file and read that, then run it as \
+        a command of its own, or install from a package manager.";
+    case.effect_hits(|effect| (*effect == Effect::RunDownload).then(|| REASON.to_owned()))
+}

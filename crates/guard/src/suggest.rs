@@ -1,0 +1,121 @@
+//! Helping people to write rules and exemptions.
+
+use anyhow::{Result, anyhow, ensure};
+use claude::ToolCall;
+use config::guard::{Exemption, Glob, Guard, Mode, Rule};
+use shell::{Command, Effect, path};
+
+use crate::{
+    Context,
+    built_in::STAGED_SECRETS,
+    case::{Case, changes, path_of},
+    places::{Places, inside},
+    rules::Check,
+};
+
+/// Everything that a rule must meet before it is added to these settings.
+pub fn validate(rule: &Rule, settings: &Guard) -> Result<()> {
+    rule.validate().map_err(|cause| anyhow!(cause))?;
+    let is_new = Check::all(settings).all(|check| check.name() != rule.name);
+    ensure!(is_new, "there is already a rule named `{}`; choose another name", rule.name);
+    Ok(())
+}
+
+/// The names in modes and exemptions that belong to no rule, and so do nothing.
+pub fn unknown_names(settings: &Guard) -> Vec<&str> {
+    let modes = settings.modes.iter().map(|(name, ..)| name.as_str());
+    let names = modes.chain(settings.exemptions.iter().map(|(exemption, _)| exemption.rule.as_str()));
+    distinct(names.filter(|name| Check::all(settings).all(|check| check.name() != *name)))
+}
+
+/// The narrowest exemption that lets this call past that rule. `None` if it already passes, or could not be parsed.
+pub fn exemption_for(rule: &str, call: &ToolCall, cx: &Context) -> Option<Exemption> {
+    let case = Case::new(call, cx);
+    let checks = || Check::all(cx.settings).filter(|check| check.name() == rule);
+    let mut hits: Vec<_> = checks().flat_map(|check| check.hits(&case)).collect();
+    // The history keeps no text of a write, and a file may have been made since.
+    let is_lost = hits.is_empty() && case.analysis.commands.is_empty();
+    if is_lost
+        && checks()
+            .any(|check| matches!(check, Check::Own(rule) if rule.new_text.is_some() || rule.file_names.is_some()))
+    {
+        hits = case.file_hits(|_, _, _| Some(String::new()));
+    }
+    let paths: Option<Vec<_>> = hits.iter().map(|hit| glob_of(hit.path.as_ref()?, &case.places)).collect();
+    let commands: Option<Vec<_>> = hits.iter().map(|hit| case.command(hit).map(exact_pattern)).collect();
+    // The next commit will have another message.
+    let commands = commands.filter(|_| rule != STAGED_SECRETS.name);
+    let is_about_the_tool = checks().any(|check| matches!(check, Check::Own(rule) if !rule.tools.is_empty()));
+    let exemption = Exemption {
+        rule: rule.to_owned(),
+        tools: Glob::try_from(escape(&call.name)).into_iter().collect(),
+        paths: distinct(paths.unwrap_or_default()),
+        commands: distinct(commands.unwrap_or_default()),
+        message: String::new(),
+    };
+    let is_narrow = is_about_the_tool || !exemption.paths.is_empty() || !exemption.commands.is_empty();
+    (!hits.is_empty() && is_narrow).then_some(exemption)
+}
+
+/// A rule that asks about calls like this one, for the person to adjust.
+pub fn rule_from(call: &ToolCall, cx: &Context) -> Rule {
+    let case = Case::new(call, cx);
+    let mut rule = Rule { mode: Mode::Ask, ..Rule::default() };
+    let effect = case.analysis.effects.first().map(|(effect, _)| effect);
+    let file = effect.and_then(path_of).map(path::normalize);
+    let is_main = |command: &&Command| !matches!(command.program().as_str(), "cd" | "export" | "source" | "." | "set");
+    let subject = if let Some(command) = case.analysis.unwrapped().find(is_main) {
+        let is_subcommand = |word: &&String| {
+            word.starts_with(char::is_alphabetic) && word.chars().all(|c| c.is_ascii_lowercase() || c == '-')
+        };
+        let subcommands = command.argv[1..].iter().take_while(is_subcommand).take(2).cloned();
+        rule.commands = vec![quoted([command.program()].into_iter().chain(subcommands))];
+        rule.commands[0].clone()
+    } else if let Some(glob) = file.as_ref().and_then(|file| glob_of(file, &case.places)) {
+        rule.paths = vec![glob];
+        rule.reads = !effect.is_some_and(|effect: &Effect| changes(effect));
+        path::file_name(file.as_deref().unwrap_or_default()).to_owned()
+    } else {
+        rule.tools = Glob::try_from(escape(&call.name)).into_iter().collect();
+        call.name.clone()
+    };
+    let words: Vec<_> = subject.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    rule.name = format!("ask-{}", words.join("-").to_lowercase());
+    rule
+}
+
+fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in items {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
+}
+
+fn escape(literal: &str) -> String {
+    literal.chars().flat_map(|c| "*?[]{}!\\".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+/// A pattern for this path and no other, which holds in every worktree.
+fn glob_of(path: &str, places: &Places) -> Option<Glob> {
+    let anchored = match (places.in_project(path), inside(path, &places.home)) {
+        (Some(rest), _) if !rest.is_empty() => format!("./{rest}"),
+        (_, Some(rest)) if !rest.is_empty() => format!("~/{rest}"),
+        _ => path.to_owned(),
+    };
+    Glob::try_from(escape(&anchored)).ok().filter(|_| shell::is_known(path) && path != "/")
+}
+
+/// A secret must not be copied into a settings file, so any word may stand in its place.
+fn exact_pattern(command: &Command) -> String {
+    let arguments =
+        command.argv[1..].iter().map(|word| shell::display(&secrets::mask(word)).replace(secrets::MASK, "*"));
+    quoted([command.program()].into_iter().chain(arguments))
+}
+
+fn quoted(words: impl Iterator<Item = String>) -> String {
+    let words: Vec<_> = words.collect();
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}
