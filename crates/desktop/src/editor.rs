@@ -138,6 +138,19 @@ mod tests {
         assert_eq!(filled("unknown", "/a"), ["unknown", "/a"]);
     }
 
+    #[cfg(unix)]
+    #[test]
+    fn the_editor_gets_the_file_and_the_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("-a $HOME; é.sh");
+        std::fs::write(&file, "").unwrap();
+        open_in_editor(Some("cp {file} {file}.{line}"), &file, Some(12)).unwrap();
+        assert!((0..1000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            file.with_added_extension("12").exists()
+        }));
+    }
+
     #[test]
     fn refuses_what_cannot_work_and_says_why() {
         let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml");

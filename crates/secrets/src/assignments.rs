@@ -111,7 +111,7 @@ impl<'a> Assignment<'a> {
         let word = word.trim_end_matches([')', '}', ';', ',', '.', '?', '!']);
         let path = &word[..count_while(word.as_bytes(), |byte| is_name_byte(byte) || b":?!".contains(&byte))];
         let has_digit = path.bytes().any(|byte| byte.is_ascii_digit());
-        let is_generated = path.len() >= 16 && looks_random(path);
+        let is_generated = path.len() >= 16 && looks_random(path) && !path.ends_with(self.name);
         let is_expression = word.is_empty() || word[path.len()..].starts_with(['(', '[', '<', '{', '&', '*']);
         if is_expression && !(has_digit && word[path.len()..].starts_with(['&', '*'])) {
             return false;
@@ -119,13 +119,15 @@ impl<'a> Assignment<'a> {
         if is_generated || path.len() < word.len() {
             return true;
         }
-        let is_identifier = path.contains(['.', ':']) || (!has_digit && path.contains('_'));
-        if is_identifier || (!has_digit && names::sound(path).is_some() && !self.is_yaml()) {
-            return false;
-        }
         let after = &self.text[self.value_start + word.len()..];
+        let is_member = path.contains(['.', ':']);
+        if self.is_tight {
+            let is_argument = after.starts_with([',', ')']);
+            return (has_digit && !is_member) || !(is_argument || (is_member && !has_digit));
+        }
+        let is_variable = !has_digit && !self.is_yaml() && (path.contains('_') || names::sound(path).is_some());
         let ends_line = after.is_empty() || after.starts_with(['\n', '\r']) || after.starts_with(" #");
-        has_digit || if self.is_tight { !after.starts_with([',', ')']) } else { ends_line && self.indent().is_some() }
+        !is_member && !is_variable && (has_digit || (ends_line && self.indent().is_some()))
     }
 
     fn is_yaml(&self) -> bool {
@@ -153,7 +155,8 @@ impl<'a> Assignment<'a> {
             let credentials = Value::at(self.text, skip_blanks(self.text, value.start() + first.len()), b"");
             return (!credentials.is_quoted() && credentials.is_literal()).then(|| credentials.range());
         }
-        let is_secret = value.is_literal() && !first.contains('(') && (first.contains('=') || is_credential(first));
+        let is_secret =
+            value.is_literal() && !first.contains(['(', '<']) && (first.contains('=') || is_credential(first));
         is_secret.then(|| {
             let start = value.start();
             start..start + count_while(&self.text.as_bytes()[start..], |byte| !b"\r\n\"'\\".contains(&byte))

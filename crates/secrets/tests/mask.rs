@@ -39,6 +39,7 @@ fn hides_values_of_secret_names() {
             "//registry.npmjs.org/:_authToken=«0b1c-22»",
             "Server=db;User Id=sa;Password=«Tr0ub4dor»;",
             "PASSWORD=\"«cut off»",
+            "POSTGRES_PASSWORD: «my_own_words»\nhost=db password=«my_secret» user=a\ndb.password=«my.pass1»",
             "the password is «hunter2» for now",
         ],
     );
@@ -77,6 +78,7 @@ fn leaves_code_and_prose_alone() {
             "password: String,\npassword: &str\npassword: string;\npassword: Option<String>\nsecret: bool",
             "connect(password=password, api_key=self.api_key, secret=other)",
             "password = request.form.password\npassword = pw\nif password == guess {}\nSecret::new()",
+            "colon2_token: node.colon2_token,\ncookie: Option<PayloadU16>,",
             "apiKey: process.env.API_KEY,\ntoken: ${{ secrets.TOKEN }}\nid-token: write",
             "Enter your password: then press Enter. The password is wrong. Bearer tokens expire.",
             "grep \"password=\" file; input(\"Password: \")",
