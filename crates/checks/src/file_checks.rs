@@ -82,7 +82,9 @@ fn execute(pass: &mut Pass, attempt: &Attempt, job: &Job, settings: &FileCheck, 
 fn replace(edited: &Edited, before: &str, formatted: &str) -> Result<()> {
     const BOM: &str = "\u{feff}";
     let bom = if before.starts_with(BOM) && !formatted.starts_with(BOM) { BOM } else { "" };
-    let after = format!("{bom}{formatted}");
+    // Reading from its input, rustfmt forgets the file's line endings.
+    let lost_crlf = before.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) && !formatted.contains("\r\n");
+    let after = format!("{bom}{}", formatted.replace('\n', if lost_crlf { "\r\n" } else { "\n" }));
     if formatted.is_empty() || after == before || edited.text().as_deref() != Some(before) {
         return Ok(());
     }

@@ -96,17 +96,24 @@ impl Snapshot {
     pub fn changes_since(&self, before: &Self, checkout: &Path) -> Result<Changes> {
         let deadline = git::deadline();
         let mut newly_listed: Vec<String> = self.files.keys().cloned().collect();
-        for (prefix, head) in &self.heads {
-            match before.heads.get(prefix) {
-                Some(old) => {
-                    let committed = git::differing(&checkout.join(prefix), old.as_deref(), head.as_deref(), deadline)?;
-                    newly_listed.extend(committed.iter().map(|name| format!("{prefix}{name}")));
+        let new_repositories = self.heads.keys().filter(|prefix| !before.heads.contains_key(*prefix));
+        newly_listed.extend(new_repositories.map(|prefix| prefix.trim_end_matches('/').to_owned()));
+        for (prefix, old) in &before.heads {
+            let folder = checkout.join(prefix);
+            let head = match self.heads.get(prefix) {
+                Some(head) => head.clone(),
+                // A submodule is listed only while it differs from what was committed.
+                None if folder.join(".git").exists() => git::status(&folder, false, deadline)?.head,
+                None => {
+                    newly_listed.push(format!("{prefix}.git"));
+                    continue;
                 }
-                None => newly_listed.push(prefix.trim_end_matches('/').to_owned()),
-            }
+            };
+            let committed = git::differing(&folder, old.as_deref(), head.as_deref(), deadline)?;
+            newly_listed.extend(committed.iter().map(|name| format!("{prefix}{name}")));
         }
-        // A file that was already dirty is judged by its stamp alone: committing it does not change it.
-        newly_listed.retain(|name| !before.files.contains_key(name));
+        // What was already dirty has been judged by its content: committing it does not change it.
+        newly_listed.retain(|name| !before.files.contains_key(name) && !before.heads.contains_key(&format!("{name}/")));
         let mut files = changed(&before.files, &self.files, checkout);
         files.extend(newly_listed);
 

@@ -1,0 +1,10 @@
+//! The checks as the bridge calls them, in real repositories. Commands in the settings are written for sh.
+#![cfg(unix)]
+#![allow(clippy::unwrap_used, reason = "these are tests")]
+
+mod after_edit;
+mod context;
+mod detection;
+mod scan;
+mod shop;
+mod turn_end;

@@ -1,0 +1,44 @@
+use checks::Moment;
+use journal::CheckOutcome;
+
+use crate::shop::{Shop, outcomes};
+
+#[test]
+fn protected_files_are_reported_whatever_changed_them() {
+    let shop = Shop::new("scan.enabled = true");
+    shop.write(".gitignore", ".env\nlocal/\nnode_modules/\n");
+    shop.write("package-lock.json", "{}");
+    shop.commit();
+    shop.sh("mkdir local node_modules; echo A=1 >.env; echo A=1 >local/.env");
+    for (script, reported) in [
+        ("echo 1 >a; touch .env; echo A=1 >node_modules/.env", None),
+        ("echo A=2 >.env", Some(".env (")),
+        ("echo A=2 >local/.env", Some("local/.env (")),
+        ("mkdir web; cp -p .env web/.env", Some("web/.env (")),
+        ("rm .env", Some(".env (deleted")),
+        ("mkdir -p .git/hooks; echo exit >.git/hooks/pre-commit", Some(".git/hooks/pre-commit (")),
+        ("echo [] >package-lock.json; git commit -qam x", Some("package-lock.json (")),
+    ] {
+        shop.write("script.sh", script);
+        shop.prompt();
+        shop.run("sh script.sh");
+        let report = shop.stop();
+        let outcome = if reported.is_some() { CheckOutcome::Failed } else { CheckOutcome::Passed };
+        assert_eq!((outcomes(&report), &report.send_back), (vec![("scan", outcome)], &None), "{script}");
+        let expected = reported.map(|name| format!("1 protected file changed during this turn: {name}"));
+        assert!(report.tell_person.unwrap_or_default().starts_with(&expected.unwrap_or_default()), "{script}");
+        assert_eq!(shop.stop_again().tell_person, None);
+    }
+}
+
+#[test]
+fn a_package_manager_s_lockfile_and_the_person_s_own_edits_are_normal() {
+    let shop = Shop::new("scan.enabled = true");
+    shop.prompt();
+    shop.stop();
+    shop.write(".env", "A=1");
+    shop.prompt();
+    shop.write("package-lock.json", "{}");
+    shop.at(Moment::AfterShell { command: "npm install" });
+    assert_eq!(outcomes(&shop.stop()), [("scan", CheckOutcome::Passed)]);
+}
