@@ -33,11 +33,14 @@ pub fn run(pass: &mut Pass, edited: &Edited) {
             Ok(ran) if ran.code == 0 => pass.record(&attempt, CheckOutcome::Passed, ""),
             Ok(ran) => {
                 let problems = brief::problems(&ran.output, file_name(edited));
-                let (tool, name) = (job.line.replace(FILE, &edited.name), &edited.name);
-                let message = format!("After the edit of {name}, `{tool}` failed:\n{problems}");
+                let (tool, name) = (job.label(&edited.project.checkout), &edited.name);
+                let message = format!("After the edit of {name}, {tool} failed:\n{problems}");
                 pass.record(&attempt, CheckOutcome::Failed, &message);
                 // A file that cannot be formatted is usually halfway through a series of edits.
-                if *check != CheckName::Format {
+                // A linter and a type checker may also find the very same error.
+                let is_told =
+                    pass.report.send_back.as_ref().is_some_and(|told| told.ends_with(&format!(":\n{problems}")));
+                if *check != CheckName::Format && !is_told {
                     pass.send_back(message.trim_end());
                 }
             }
@@ -70,7 +73,7 @@ fn execute(pass: &mut Pass, attempt: &Attempt, job: &Job, settings: &FileCheck, 
     let ran = pass.execute(attempt, &edited.project, &input, settings.timeout)?;
     ran.ensure_tool_was_there()?;
     // The detected tools exit with 2 for their own trouble, such as a bad setting. Some also do for the file's.
-    let is_own_trouble = job.found_in.is_some() && ran.code == 2 && !job.line.contains("tsc ");
+    let is_own_trouble = job.found_in.is_some() && ran.code == 2 && !job.program().ends_with("tsc");
     let names_a_source = ran.output.contains(file_name(edited)) || ran.output.contains(".py:");
     ensure!(!is_own_trouble || names_a_source, "it said \"{}\"", Text::head(ran.output.trim(), 400));
     if is_filter && ran.code == 0 {
@@ -83,7 +86,8 @@ fn replace(edited: &Edited, before: &str, formatted: &str) -> Result<()> {
     const BOM: &str = "\u{feff}";
     let bom = if before.starts_with(BOM) && !formatted.starts_with(BOM) { BOM } else { "" };
     // Reading from its input, rustfmt forgets the file's line endings.
-    let lost_crlf = before.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) && !formatted.contains("\r\n");
+    let lost_crlf =
+        before.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) && !formatted.contains("\r\n");
     let after = format!("{bom}{}", formatted.replace('\n', if lost_crlf { "\r\n" } else { "\n" }));
     if formatted.is_empty() || after == before || edited.text().as_deref() != Some(before) {
         return Ok(());

@@ -19,6 +19,8 @@ const PYTHON_BIN: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 pub struct Job {
     /// The person's own line for a shell, or a detected program and its arguments, split at spaces.
     pub line: String,
+    /// One more argument for a detected program, which may hold spaces.
+    pub option: Option<String>,
     pub folder: PathBuf,
     /// The file that gave a detected command away.
     pub found_in: Option<PathBuf>,
@@ -26,7 +28,7 @@ pub struct Job {
 
 impl Job {
     pub fn configured(line: &str, checkout: &Path) -> Self {
-        Self { line: line.to_owned(), folder: checkout.to_owned(), found_in: None }
+        Self { line: line.to_owned(), option: None, folder: checkout.to_owned(), found_in: None }
     }
 
     pub fn program(&self) -> &str {
@@ -37,6 +39,15 @@ impl Job {
         self.found_in.is_some() && self.program() == program
     }
 
+    /// Such as "`cargo check` in api", for the agent, whose paths start at the checkout.
+    pub fn label(&self, checkout: &Path) -> String {
+        let is_plain = |word: &&str| self.found_in.is_none() || !word.starts_with(['-', '{']) || *word == "-m";
+        let words: Vec<_> = self.line.split(' ').take_while(is_plain).collect();
+        let folder =
+            crate::walk::name_within(checkout, &self.folder).unwrap_or_else(|| self.folder.display().to_string());
+        format!("`{}`{}{folder}", words.join(" "), if folder.is_empty() { "" } else { " in " })
+    }
+
     pub fn command(&self, project: &Project, file: Option<&Path>) -> Result<Command> {
         let path = search_path(file.and_then(Path::parent).unwrap_or(&self.folder), project);
         let mut command = if self.found_in.is_some() {
@@ -44,7 +55,7 @@ impl Job {
             let program = which::which_in(name, Some(&path), &self.folder).ok();
             let mut command = Command::new(program.with_context(|| format!("{name} is not installed"))?);
             let argument = |word| file.filter(|_| word == FILE).unwrap_or(Path::new(word));
-            command.args(self.line.split(' ').skip(1).map(argument));
+            command.args(&self.option).args(self.line.split(' ').skip(1).map(argument));
             command
         } else {
             shell(&self.line)

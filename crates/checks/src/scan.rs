@@ -1,6 +1,5 @@
 //! `scan`: protected files that changed during a turn, whatever changed them.
 
-use config::guard::Mode;
 use journal::CheckOutcome;
 
 use crate::{
@@ -24,9 +23,7 @@ pub fn report(pass: &mut Pass, attempt: &Attempt, changes: &Changes, lockfiles: 
     let protected: Vec<_> = unexplained
         .filter_map(|name| {
             let path = cx.project.checkout.join(name);
-            let input = serde_json::json!({ "file_path": path.to_string_lossy() });
-            let call = claude::ToolCall { id: None, name: "Write".into(), input };
-            let verdict = guard::judge(&call, &guard).filter(|verdict| verdict.mode != Mode::Off)?;
+            let verdict = guard::protects(&path, &guard)?;
             let how = if path.exists() { "" } else { "deleted, " };
             Some(format!("{name} ({how}rule {})", verdict.rule))
         })

@@ -118,12 +118,7 @@ fn run(pass: &mut Pass, turn: &Turn, job: Job, edited: Option<&Edited>) -> Optio
     let (test_run, standing) = execute(pass, &attempt, &job).map_err(|error| pass.broken(&attempt, &error)).ok()?;
     pass.note_working(&attempt);
     let summary = test_output::describe_run(&test_run);
-    let news = news(&test_run, &standing, turn).map(|news| {
-        let folder = crate::walk::name_within(&pass.cx.project.checkout, &job.folder);
-        let folder = folder.unwrap_or_else(|| job.folder.display().to_string());
-        let place = if folder.is_empty() { folder } else { format!(" in {folder}") };
-        format!("`{}`{place} {news}", job.line)
-    });
+    let news = news(&test_run, &standing, turn).map(|news| format!("{} {news}", job.label(&pass.cx.project.checkout)));
     let is_red = test_run.outcome != TestOutcome::Passed;
     pass.report.events.push(What::Test(test_run));
     is_red.then_some(Red { job, summary, news })

@@ -34,8 +34,7 @@ pub fn added_by(edited: &Edited) -> Vec<Comment> {
     let (mut known, mut seen) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
     comments(&before, edited).for_each(|(_, text)| *known.entry(text).or_default() += 1);
     let added = comments(&after, edited).filter_map(|(_, text)| {
-        let twins_above = std::mem::replace(seen.entry(text).or_default(), 0);
-        seen.insert(text, twins_above + 1);
+        let twins_above = *seen.entry(text).and_modify(|twins| *twins += 1).or_default();
         (twins_above >= known.get(text).copied().unwrap_or(0)).then(|| Comment { text: text.to_owned(), twins_above })
     });
     let added: Vec<_> = added.take(MAX_PER_EDIT).collect();

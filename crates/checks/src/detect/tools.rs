@@ -64,7 +64,7 @@ const TOOLS: &[Tool] = &[
     },
     Tool {
         check: Lint,
-        line: "biome lint --diagnostic-level=error --no-errors-on-unmatched --files-ignore-unknown=true {file}",
+        line: "biome lint --reporter=github --diagnostic-level=error --no-errors-on-unmatched --files-ignore-unknown=true {file}",
         extensions: BIOME_FILES,
         signs: BIOME,
     },
@@ -142,20 +142,41 @@ fn is_switched_off(tool: &Tool, folder: &Folder) -> bool {
 /// `depth` is the place among `folders` of the one where the tool was found.
 fn jobs(tool: &Tool, folders: &[Folder], depth: usize, found_in: PathBuf) -> Vec<Job> {
     let (nearest, package) = (&folders[0], &folders[depth]);
-    let job =
-        |line: String, folder: &Folder| Job { line, folder: folder.path.clone(), found_in: Some(found_in.clone()) };
+    let job = |line: String, folder: &Folder| Job {
+        line,
+        option: None,
+        folder: folder.path.clone(),
+        found_in: Some(found_in.clone()),
+    };
     let line = tool.line.to_owned();
     match program_of(tool) {
         // Prettier reads only the current folder's ignore file.
         "prettier" => vec![job(line, folders.iter().find(|folder| folder.has(".prettierignore")).unwrap_or(package))],
         // Reading from its input, rustfmt looks for its settings from the current folder up.
         "rustfmt" => vec![job(format!("{line} --edition {}", edition(&folders[depth..])), nearest)],
+        "black" => vec![Job { option: black_exclusions(package), ..job(line, package) }],
         "go" => vec![job(line, nearest)],
         "tsc" | "vue-tsc" => {
             typescript_projects(package).map(|name| job(format!("{line} -p {name}"), package)).collect()
         }
         _ => vec![job(line, package)],
     }
+}
+
+/// Black formats a file that it is given by name even if the project excludes it, unless it is forced not to.
+fn black_exclusions(package: &Folder) -> Option<String> {
+    let manifest: toml::Table = package.text("pyproject.toml").parse().ok()?;
+    let settings = manifest.get("tool")?.get("black")?;
+    let patterns =
+        ["exclude", "extend-exclude", "force-exclude"].into_iter().filter_map(|key| settings.get(key)?.as_str());
+    // As black reads them: a pattern of several lines is verbose.
+    let groups = patterns.filter(|pattern| !pattern.is_empty()).map(|pattern| {
+        match pattern.contains('\n') || pattern.starts_with("(?x)") {
+            true => format!("(?x:{}\n)", pattern.trim_start().trim_start_matches("(?x)")),
+            false => format!("(?-x:{pattern})"),
+        }
+    });
+    groups.reduce(|all, group| format!("{all}|{group}")).map(|all| format!("--force-exclude={all}"))
 }
 
 /// `folders` start at the crate's own.
