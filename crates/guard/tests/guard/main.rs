@@ -1,4 +1,9 @@
 //! The commands in these tests are data. None of them is ever run.
 
 mod accuracy;
+mod commits;
+mod limits;
+mod own_rules;
+mod places;
+mod settings;
 mod world;

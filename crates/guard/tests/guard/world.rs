@@ -79,4 +79,16 @@ impl World {
     pub fn rule_for(&self, call: &ToolCall) -> String {
         self.judge(call).map_or_else(|| "pass".to_owned(), |verdict| verdict.rule)
     }
+
+    pub fn configure(&self, text: &str) {
+        config::files::write_private(&self.dirs.config_file(), text.as_bytes()).expect("the settings");
+    }
+
+    /// Each call is a Bash command, and comes with its rule's name or `pass`.
+    #[track_caller]
+    pub fn assert_rules(&self, cases: &[(&str, &str)]) {
+        for (command, rule) in cases {
+            assert_eq!(self.rule_for(&bash(command)), *rule, "{command}");
+        }
+    }
 }
