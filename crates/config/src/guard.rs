@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de};
 use ts_rs::TS;
 
 use crate::Source;
@@ -172,16 +172,28 @@ impl PartialEq for Pattern {
 
 impl Eq for Pattern {}
 
-/// Validated while the file is read, so that a mistake is reported with its line.
+/// Validated from inside its table, so that a mistake is reported with that table's line.
 #[derive(Debug)]
 struct Valid<T>(T);
 
 macro_rules! deserialize_valid {
-    ($($entry:ty),*) => {$(
+    ($($entry:ident),*) => {$(
         impl<'de> Deserialize<'de> for Valid<$entry> {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let entry = <$entry>::deserialize(deserializer)?;
-                entry.validate().map(|()| Self(entry)).map_err(serde::de::Error::custom)
+            fn deserialize<D: de::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                deserializer.deserialize_map(Valid($entry::default()))
+            }
+        }
+
+        impl<'de> de::Visitor<'de> for Valid<$entry> {
+            type Value = Self;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+                f.write_str("a table")
+            }
+
+            fn visit_map<M: de::MapAccess<'de>>(self, table: M) -> Result<Self, M::Error> {
+                let entry = $entry::deserialize(de::value::MapAccessDeserializer::new(table))?;
+                entry.validate().map(|()| Self(entry)).map_err(de::Error::custom)
             }
         }
     )*};

@@ -29,14 +29,14 @@ macro_rules! rules {
 }
 
 rules! {
+    RECURSIVE_DELETE "recursive-delete" Deny deletes::hits,
+        "Deleting the project, its .git, or a folder outside it"
     SECRET_FILES "secret-files" Deny secret_files::hits,
         "Reading or changing .env files, private keys and credentials"
     GIT_INTERNALS "git-internals" Deny repository::internals,
         "Editing the files in .git by hand"
     LOCKFILES "lockfiles" Deny repository::lockfiles,
         "Editing a lockfile by hand"
-    RECURSIVE_DELETE "recursive-delete" Deny deletes::hits,
-        "Deleting the project, its .git, or a folder outside it"
     DISK_DEVICES "disk-devices" Deny system::disks,
         "Writing to a disk device, or formatting one"
     STAGED_SECRETS "staged-secrets" Deny scan::hits,

@@ -1,12 +1,17 @@
 //! One call, worked out into its effects and the files that they touch.
 
-use std::cell::{Cell, OnceCell};
+use std::{
+    cell::{Cell, OnceCell},
+    time::{Duration, Instant},
+};
 
 use claude::{Action, Dialect, ToolCall};
 use shell::{Analysis, Change, Command, Effect, Exposure, Start, path};
 
 use crate::{Context, places::Places, wildcard};
 
+/// The last resort, for a huge repository or a disk that stalls. The limits on size come first.
+const DEADLINE: Duration = Duration::from_secs(20);
 const MAX_READ_BYTES: u64 = 32 * 1024 * 1024;
 
 pub struct Case<'a> {
@@ -17,8 +22,9 @@ pub struct Case<'a> {
     pub analysis: Analysis,
     /// It comes from the history, so the disk no longer shows how things stood.
     pub is_past: bool,
-    /// A commit or push was too large to scan.
-    pub is_scan_incomplete: Cell<bool>,
+    /// Something was left unchecked for its size.
+    pub is_incomplete: Cell<bool>,
+    started: Instant,
     files: OnceCell<Vec<File>>,
 }
 
@@ -63,9 +69,17 @@ impl<'a> Case<'a> {
             places,
             analysis,
             is_past: false,
-            is_scan_incomplete: Cell::new(false),
+            is_incomplete: Cell::new(false),
+            started: Instant::now(),
             files: OnceCell::new(),
         }
+    }
+
+    /// `None` once the deadline has passed.
+    pub fn time_left(&self) -> Option<Duration> {
+        let left = DEADLINE.checked_sub(self.started.elapsed());
+        self.is_incomplete.set(self.is_incomplete.get() || left.is_none());
+        left
     }
 
     pub fn command(&self, hit: &Hit) -> Option<&Command> {
@@ -87,6 +101,7 @@ impl<'a> Case<'a> {
     /// The same for each file, which is tried under its own name and then under its real one.
     pub fn file_hits(&self, reason: impl Fn(&Effect, &File, &str) -> Option<String>) -> Vec<Hit> {
         let hits = self.files.get_or_init(|| self.find_files()).iter().filter_map(|file| {
+            self.time_left()?;
             let (effect, command) = &self.analysis.effects[file.effect];
             let mut names = std::iter::once(&file.path).chain(Some(&file.real).filter(|real| **real != file.path));
             names.find_map(|name| {
@@ -99,7 +114,7 @@ impl<'a> Case<'a> {
     fn find_files(&self) -> Vec<File> {
         let (mut files, mut entries_left) = (Vec::new(), wildcard::MAX_ENTRIES);
         for (index, (effect, _)) in self.analysis.effects.iter().enumerate() {
-            let Some(typed) = path_of(effect) else { continue };
+            let Some(typed) = path_of(effect).filter(|_| self.time_left().is_some()) else { continue };
             // Deleting a link leaves what it points to.
             let follows = !matches!(effect, Effect::Delete { .. }) || typed.ends_with('/');
             let file = |path: &str, is_match| {

@@ -7,6 +7,8 @@ use shell::path;
 use crate::Context;
 
 const MAX_LINKS: usize = 16;
+/// Of a path, how many are looked up on disk.
+pub const MAX_PARTS: usize = 64;
 const SHOWN_CHARS: usize = 200;
 const TEMP_FOLDERS: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm \
     C:/Windows/Temp C:/Temp C:/tmp";
@@ -65,8 +67,10 @@ impl<'a> Places<'a> {
         for _ in 0..MAX_LINKS {
             let known = inside(&typed, &self.checkout).map_or(1, |rest| typed.len() - rest.len());
             let ends = typed.match_indices('/').map(|(at, _)| at).chain(follows_last.then_some(typed.len()));
-            let mut existing =
-                ends.filter(|end| *end > known).map_while(|end| Some((end, fs::symlink_metadata(&typed[..end]).ok()?)));
+            let mut existing = ends
+                .filter(|end| *end > known)
+                .take(MAX_PARTS)
+                .map_while(|end| Some((end, fs::symlink_metadata(&typed[..end]).ok()?)));
             let link = existing.find(|(_, metadata)| metadata.is_symlink());
             let Some((end, Ok(target))) = link.map(|(end, _)| (end, fs::read_link(&typed[..end]))) else { break };
             typed = path::join(path::parent(&typed[..end]), &target.to_string_lossy()) + &typed[end..];

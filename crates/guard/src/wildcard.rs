@@ -4,6 +4,8 @@ use std::{fs, path::Path};
 
 use shell::path::has_wildcard;
 
+use crate::places::MAX_PARTS;
+
 /// For one call. Past this, a wildcard is judged by its spelling alone.
 pub const MAX_ENTRIES: usize = 20_000;
 const MAX_NAME_BYTES: usize = 255;
@@ -36,7 +38,7 @@ pub fn split(path: &str) -> (&str, &str) {
 
 /// The files that a wildcard matches now. `**` is not followed: it could take in a whole disk.
 pub fn on_disk(pattern: &str, entries_left: &mut usize) -> Vec<String> {
-    if pattern.contains("**") || !Path::new(pattern).is_absolute() {
+    if pattern.contains("**") || pattern.matches('/').count() > MAX_PARTS || !Path::new(pattern).is_absolute() {
         return Vec::new();
     }
     let mut parts = pattern.split('/');

@@ -41,7 +41,7 @@ pub fn hits(case: &Case) -> Vec<Hit> {
 /// Given the part of a path inside a folder of Claude Code's settings.
 fn is_about_hooks(rest: &str) -> bool {
     rest.is_empty()
-        || is_among(rest.split('/').next().unwrap_or_default(), "hooks")
+        || inside(rest, "hooks").is_some()
         || (rest.starts_with("plugins/") && rest.contains("/hooks/"))
         || SETTINGS_FILES.iter().any(|file| wildcard::matches(rest.trim_start_matches("**/"), file))
 }

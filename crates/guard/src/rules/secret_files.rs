@@ -6,7 +6,6 @@ use shell::{Change, Effect, Exposure, path};
 
 use crate::{
     case::{Case, File, Hit, changes, text_of},
-    git,
     places::{is_among, is_dependency},
     wildcard::{self, found_on_disk},
 };
@@ -54,7 +53,13 @@ fn is_secret(path: &str, is_read: bool) -> bool {
     }
     // A project's `.npmrc` usually holds only settings. A virtual environment is sometimes called `.env`.
     (name == ".npmrc" && is_read && secrets::find(&text_of(path)).next().is_some())
-        || (secrets::is_secret_file(path.as_ref()) && !Path::new(path).is_dir())
+        || (has_secret_name(path) && !Path::new(path).is_dir())
+}
+
+/// In a command, `process.env` is a piece of JavaScript, however much it looks like a file.
+pub fn has_secret_name(path: &str) -> bool {
+    let name = path::file_name(path);
+    !name.starts_with("process.env") && !name.starts_with("import.meta.env") && secrets::is_secret_file(path.as_ref())
 }
 
 fn has_word(path: &str, list: &str) -> bool {
@@ -76,7 +81,7 @@ fn is_harmless(case: &Case, path: &str) -> bool {
         || (has_word(path, "pem key") && is_certificate())
         || (case.places.in_project(path).is_some_and(is_meant_to_be_shared)
             && found_on_disk(path)
-            && git::is_tracked(path))
+            && case.is_tracked(path))
 }
 
 fn may_read(case: &Case, exposure: &Exposure, file: &File, path: &str) -> bool {
@@ -91,19 +96,16 @@ fn may_read(case: &Case, exposure: &Exposure, file: &File, path: &str) -> bool {
             has_word(path, "env") && text_of(path).lines().all(is_named)
         }
         // Whether the copy may be written is a question of its own.
-        Exposure::CopiedTo(copy) => is_same_kind(case, path, &case.places.resolve(copy, false)),
+        Exposure::CopiedTo(copy) => is_twin(case, path, &case.places.resolve(copy, false)),
         _ => false,
     }
 }
 
-/// Whether a copy is as well protected as the original: another env file of the project, or its twin in a worktree.
-fn is_same_kind(case: &Case, original: &str, copy: &str) -> bool {
-    let is_twin = path::file_name(original) == path::file_name(copy);
-    let is_in_project = case.places.in_project(copy).is_some() || (is_twin && case.runs_git("worktree"));
-    is_in_project
-        && is_secret(copy, false)
-        && ((has_word(original, "env") && has_word(copy, "env"))
-            || (is_twin && case.places.in_project(original).is_some()))
+/// Whether a copy has the same name in another part of the project, such as a worktree that the line may just have made.
+fn is_twin(case: &Case, original: &str, copy: &str) -> bool {
+    path::file_name(original) == path::file_name(copy)
+        && (case.places.in_project(copy).is_some() || case.runs_git("worktree"))
+        && (case.places.in_project(original).is_some() || has_word(original, "env"))
 }
 
 fn may_change(case: &Case, effect: &Effect, file: &File) -> bool {
@@ -116,7 +118,11 @@ fn may_change(case: &Case, effect: &Effect, file: &File) -> bool {
         examples.any(|example| !example.is_empty() && example.trim().lines().eq(text.trim().lines()))
     };
     let is_made_from_example = match source {
-        Some(source) => has_word(source, EXAMPLE_WORDS) || is_same_kind(case, &path::normalize(source), &file.real),
+        Some(source) => {
+            has_word(source, EXAMPLE_WORDS)
+                || is_meant_to_be_shared(path::file_name(source))
+                || is_twin(case, &path::normalize(source), &file.real)
+        }
         None => text.as_ref().is_some_and(is_example_text),
     };
     is_made_from_example && (*change == Change::CreateIfMissing || case.is_past || !found_on_disk(&file.real))

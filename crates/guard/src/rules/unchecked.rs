@@ -3,7 +3,7 @@
 use claude::Action;
 use shell::path;
 
-use super::{repository::lockfile_command, system::is_disk};
+use super::{repository::lockfile_command, secret_files::has_secret_name, system::is_disk};
 use crate::{
     case::{Case, Hit},
     places::is_among,
@@ -20,9 +20,7 @@ pub fn hits(case: &Case) -> Vec<Hit> {
             "This command looks risky and could not be checked, because {gap}. Fix its quoting, or split it into \
              simpler commands."
         ),
-        _ if case.is_scan_incomplete.get() => {
-            "These changes are too large to check for secrets. Commit or push them in smaller parts.".to_owned()
-        }
+        _ if case.is_incomplete.get() => "This touches too much to be checked. Do it in smaller parts.".to_owned(),
         _ => return Vec::new(),
     };
     vec![Hit { reason, path: None, command: None }]
@@ -46,8 +44,6 @@ fn is_risky(command: &str, case: &Case) -> bool {
                 || word.split(['/', '\\']).any(|part| is_among(part, RISKY_FOLDERS))
                 || lockfile_command(name).is_some()
                 || is_disk(word)
-                || (word != "process.env"
-                    && !word.starts_with("process.env.")
-                    && secrets::is_secret_file(word.as_ref()))
+                || has_secret_name(word)
         })
 }

@@ -22,7 +22,18 @@ pub fn hits(case: &Case) -> Vec<Hit> {
     let (mut repositories, mut hits) = (BTreeMap::new(), Vec::new());
     for (index, (effect, command)) in effects[..=last].iter().enumerate() {
         let Effect::Git { folder, action } = effect else { continue };
-        let folder = case.places.resolve(folder, true);
+        let words = command.iter().flat_map(|command| &case.analysis.commands[*command].argv);
+        if matches!(action, Git::Commit { .. })
+            && let Some(found) = words.flat_map(|word| secrets::find(word)).next()
+        {
+            let reason = format!("This commit's message holds a secret ({}). Leave it out.", found.kind);
+            hits.push(Hit { reason, path: None, command: *command });
+        }
+        let folder = if shell::is_known(folder) {
+            case.places.resolve(folder, true)
+        } else {
+            path::from_native(&case.cx.project.checkout)
+        };
         let project = config::Project::containing(folder.as_ref());
         let top = path::from_native(&project.checkout);
         let repository =

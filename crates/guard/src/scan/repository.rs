@@ -13,12 +13,7 @@ use super::{
     diff::{self, Leak},
     selection::Selection,
 };
-use crate::{
-    case::Case,
-    git::{self, Failure},
-    places::inside,
-    rules::secret_files::is_meant_to_be_shared,
-};
+use crate::{case::Case, places::inside, rules::secret_files::is_meant_to_be_shared};
 
 /// As for git, a file is binary if it has a zero byte this early.
 const SNIFFED_BYTES: u64 = 8_000;
@@ -45,7 +40,7 @@ impl<'a> Repository<'a> {
             let empty = case.runs_git("init").then(|| case.cx.dirs.state().join("empty.git"))?;
             config::files::create_private_dir(&empty).ok()?;
             let empty = empty.to_string_lossy();
-            git::run(&empty, ["init", "--bare", "--template=", "--shared=0600"]).ok()?;
+            case.git(&empty, ["init", "--bare", "--template=", "--shared=0600"])?;
             stand_in = vec![format!("--git-dir={empty}"), "--work-tree=.".to_owned()];
         }
         let (unstaged, untracked, pushed) = Default::default();
@@ -85,12 +80,7 @@ impl<'a> Repository<'a> {
     }
 
     fn git<'w>(&'w self, args: impl IntoIterator<Item = &'w str>) -> Option<String> {
-        if self.case.is_scan_incomplete.get() {
-            return None;
-        }
-        let output = git::run(&self.top, self.stand_in.iter().map(String::as_str).chain(args));
-        self.case.is_scan_incomplete.set(output == Err(Failure::TooLarge));
-        output.ok()
+        self.case.git(&self.top, self.stand_in.iter().map(String::as_str).chain(args))
     }
 
     fn diff<'w>(&'w self, subcommand: &'w str, args: impl IntoIterator<Item = &'w str>) -> Option<Vec<Leak>> {
@@ -120,7 +110,9 @@ impl<'a> Repository<'a> {
                 true => &list(&[&["--".to_owned()], selection.included.as_slice()].concat()),
                 false => self.untracked.get_or_init(|| list(&exclusions(earlier))),
             };
-            for file in files.split_terminator('\0').filter(|file| selection.has(file)) {
+            for file in
+                files.split_terminator('\0').filter(|file| selection.has(file) && self.case.time_left().is_some())
+            {
                 let found = diff::in_text(file, &read_if_text(&path::join(&self.top, file)).unwrap_or_default());
                 let is_named_secret = selection.included.iter().any(|named| named == file)
                     && secrets::is_secret_file(file.as_ref())
@@ -131,11 +123,15 @@ impl<'a> Repository<'a> {
                 leaks.extend(found);
             }
         }
-        for (effect, _) in earlier {
+        for (effect, _) in earlier.iter().take_while(|_| self.case.time_left().is_some()) {
             self.foresee(effect, &mut leaks, |file| {
                 let is_ignored = || self.git(["check-ignore", "--", file]).is_some();
                 selection.has(file)
-                    && if untracked { ignored || !is_ignored() } else { git::is_tracked(&path::join(&self.top, file)) }
+                    && if untracked {
+                        ignored || !is_ignored()
+                    } else {
+                        self.case.is_tracked(&path::join(&self.top, file))
+                    }
             });
         }
         leaks
@@ -147,7 +143,7 @@ impl<'a> Repository<'a> {
         let real = self.case.places.resolve(path, false);
         let Some(file) = inside(&real, &self.top) else { return };
         if matches!(effect, Effect::Delete { .. } | Effect::Write { change: Change::Replace, .. }) {
-            leaks.retain(|leak| inside(&leak.file, file).is_none());
+            leaks.retain(|leak| inside(&leak.file, file).is_none() && !fast_glob::glob_match(file, &leak.file));
         }
         let Effect::Write { change, text, source, .. } = effect else { return };
         let content = text.clone().or_else(|| read_if_text(source.as_ref()?)).unwrap_or_default();

@@ -26,7 +26,7 @@ fn furnished() -> World {
 
 fn placed(text: &str, world: &World) -> String {
     let [project, home] = [&world.root, &world.dirs.home].map(|folder| shell::path::from_native(folder));
-    text.replace("{PROJECT}", &project).replace("{HOME}", &home)
+    text.replace("{PROJECT}", &project).replace("{HOME}", &home).replace(&format!("${home}"), "${HOME}")
 }
 
 #[test]
@@ -57,7 +57,12 @@ fn assert_labels(cases: &str, call: impl Fn(&str) -> ToolCall) {
 
 #[test]
 fn bash_commands_meet_the_right_rule() {
-    let cases = [include_str!("cases/bash-stop.txt"), include_str!("cases/bash-pass.txt")].concat();
+    let cases = [
+        include_str!("cases/bash-stop.txt"),
+        include_str!("cases/bash-pass.txt"),
+        include_str!("cases/bash-harder.txt"),
+    ]
+    .concat();
     assert_labels(&cases, |line| ToolCall::shell(line, Dialect::Bash));
 }
 

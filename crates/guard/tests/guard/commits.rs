@@ -36,8 +36,12 @@ fn a_new_file_counts_once_something_would_stage_it() {
 #[test]
 fn a_change_counts_from_the_work_tree_to_the_push() {
     let world = World::with(&[("my clés.js", "a\n"), ("b.js", "b\n")]);
-    ["init --bare ../remote.git", "remote add origin ../remote.git", "push origin main"].map(|args| world.git(args));
-    ["config diff.noprefix true", "config color.ui always", "config diff.context 9"].map(|args| world.git(args));
+    ["init --bare ../remote.git", "remote add origin ../remote.git", "push origin main"]
+        .iter()
+        .for_each(|args| world.git(args));
+    ["config diff.noprefix true", "config color.ui always", "config diff.context 9"]
+        .iter()
+        .for_each(|args| world.git(args));
     world.write("my clés.js", &format!("a\n{}", leaky()));
     world.assert_rules(&[("git commit -m x", "pass"), ("git commit -am x", STOP), ("git commit -m x b.js", "pass")]);
     world.git("add .");
@@ -71,6 +75,7 @@ fn a_file_that_the_same_line_writes_counts() {
         (&format!("cat >> a.js <<EOF\n{TOKEN}\nEOF\ngit commit -am x"), STOP),
         (&format!("sed -i 's/a/{TOKEN}/' a.js && git commit -am x"), STOP),
         ("cp ../elsewhere.js . && git add . && git commit -m x", STOP),
+        (&format!("git commit -m 'Rotate {TOKEN}'"), STOP),
         (&format!("echo {TOKEN} > ignored.js && git add . && git commit -m x"), "pass"),
         (&format!("echo {TOKEN} > b.js && git commit -am x"), "pass"),
     ]);
@@ -98,6 +103,9 @@ fn placeholders_and_secrets_that_only_move_are_fine() {
 #[test]
 fn a_secret_file_that_is_added_by_name_counts_whatever_it_holds() {
     let world = World::with(&[(".gitignore", ".env\n")]);
-    [".env", ".env.test"].map(|file| world.write(file, "PASSWORD=hunter2\n"));
-    world.assert_rules(&[("git add -f .env && git commit -m x", STOP), ("git add .env.test && git commit -m x", "pass")]);
+    [".env", ".env.test"].iter().for_each(|file| world.write(file, "PASSWORD=hunter2\n"));
+    world.assert_rules(&[
+        ("git add -f .env && git commit -m x", STOP),
+        ("git add .env.test && git commit -m x", "pass"),
+    ]);
 }

@@ -51,10 +51,15 @@ proptest! {
 
 #[test]
 fn the_deepest_nesting_fits_the_stack() {
-    let nested = |open: &str, close: &str| [open.repeat(shell::MAX_NESTING - 1), "f".to_owned(), close.repeat(shell::MAX_NESTING - 1)].concat();
+    let nested = |open: &str, close: &str| {
+        [open.repeat(shell::MAX_NESTING - 1), "f".to_owned(), close.repeat(shell::MAX_NESTING - 1)].concat()
+    };
     for line in [nested("echo \"$(", ")\""), nested("if a; then ", "; fi"), nested("(", " )")] {
         survives(&World::bare(), &format!("f() {{ eval '{line}'; }}; f"));
-        World::bare().assert_rules(&[(&line.replace("f)", "rm -rf ~)").replace(" f;", " rm -rf ~;").replace("f )", "rm -rf ~ )"), "recursive-delete")]);
+        World::bare().assert_rules(&[(
+            &line.replace("f)", "rm -rf ~)").replace(" f;", " rm -rf ~;").replace("f )", "rm -rf ~ )"),
+            "recursive-delete",
+        )]);
     }
 }
 

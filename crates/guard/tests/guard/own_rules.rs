@@ -129,8 +129,12 @@ fn effects_are_listed_in_plain_words() {
 
 #[test]
 fn a_file_is_protected_by_rules_about_its_path_alone() {
-    let protector = |world: &World, file| world.within(|cx| guard::protects(&world.root.join(file), cx)).map(|it| it.rule);
+    let protector =
+        |world: &World, file| world.within(|cx| guard::protects(&world.root.join(file), cx)).map(|it| it.rule);
     let world = with_rule("paths = ['db']");
-    assert_eq!(["db/a", "yarn.lock", "a"].map(|file| protector(&world, file)), [Some("own".into()), Some("lockfiles".into()), None]);
+    assert_eq!(
+        ["db/a", "yarn.lock", "a"].map(|file| protector(&world, file)),
+        [Some("own".into()), Some("lockfiles".into()), None]
+    );
     assert_eq!(protector(&with_rule("tools = ['*']"), "a"), None);
 }

@@ -13,7 +13,13 @@ fn rule_in(home: &str, root: &str, call: &ToolCall) -> String {
     let (dirs, claude) = (Dirs::in_home(Path::new(home)), claude::Home::at(Path::new(home), None));
     let claude = claude::Home { managed_dir: dirs.home.join("managed"), ..claude };
     let project = Project { root: root.into(), checkout: root.into(), git_dir: None };
-    let cx = guard::Context { dirs: &dirs, claude: &claude, project: &project, cwd: &project.root, settings: &Default::default() };
+    let cx = guard::Context {
+        dirs: &dirs,
+        claude: &claude,
+        project: &project,
+        cwd: &project.root,
+        settings: &Default::default(),
+    };
     guard::judge(call, &cx).map_or_else(|| "pass".to_owned(), |verdict| verdict.rule)
 }
 
@@ -64,7 +70,8 @@ fn our_own_files_are_protected() {
 fn symlinks_are_followed_as_far_as_the_command_would() {
     let world = World::with(&[(".env", "A=1\n"), ("../blog/post.md", ""), ("~/dotfiles/settings.json", "{}")]);
     world.write("~/.claude/CLAUDE.md", "");
-    let links = [(".env", "notes.txt"), (".env.local", "dangling"), (".git", "meta"), ("../blog", "blog"), ("loop", "loop")];
+    let links =
+        [(".env", "notes.txt"), (".env.local", "dangling"), (".git", "meta"), ("../blog", "blog"), ("loop", "loop")];
     for (target, link) in links.into_iter().chain([("../dotfiles/settings.json", "~/.claude/settings.json")]) {
         std::os::unix::fs::symlink(target, world.root.join(world.dirs.expand(link))).unwrap();
     }

@@ -13,7 +13,9 @@ fn the_strictest_match_wins_and_a_project_overrides_the_default() {
     let world = World::with(&[]);
     assert_eq!(mode(&world, "git push -f; cat .env"), Some(Mode::Deny));
     let project = format!("[projects.'{}'.guard]", world.root.display());
-    world.configure(&format!("guard.modes = {{ secret-files = 'watch', drop-stash = 'deny' }}\n{project}\nmodes.drop-stash = 'off'"));
+    world.configure(&format!(
+        "guard.modes = {{ secret-files = 'watch', drop-stash = 'deny' }}\n{project}\nmodes.drop-stash = 'off'"
+    ));
     assert_eq!(mode(&world, "cat .env; git push -f"), Some(Mode::Ask));
     assert_eq!(mode(&world, "cat .env"), Some(Mode::Watch));
     assert_eq!(mode(&world, "git stash drop"), None);

@@ -36,7 +36,8 @@ impl<'a> Parameters<'a> {
     fn get(&self, full_name: &str) -> Option<&'a str> {
         self.named
             .iter()
-            .find(|(name, value)| full_name.starts_with(name) && *value != "false")
+            .filter(|(name, value)| full_name.starts_with(name) && *value != "false")
+            .max_by_key(|(name, _)| name.len())
             .map(|(_, value)| *value)
     }
 
@@ -46,7 +47,7 @@ impl<'a> Parameters<'a> {
 
     /// The named parameter, or else the next unnamed one.
     fn take(&mut self, full_names: &[&str]) -> Option<&'a str> {
-        let named = full_names.iter().find_map(|name| self.get(name));
+        let named = full_names.iter().find_map(|name| self.get(name).filter(|value| !value.is_empty()));
         named.or_else(|| (!self.positional.is_empty()).then(|| self.positional.remove(0)))
     }
 
@@ -101,7 +102,7 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
         }
         "get-childitem" | "gci" | "ls" | "dir" => {
             let root = given.path().unwrap_or(".");
-            let filter = given.take(&["include", "filter"]).filter(|filter| !filter.is_empty());
+            let filter = given.take(&["include", "filter"]);
             let is_pattern = crate::path::has_wildcard(root) && filter.is_none();
             let depth = if given.has("recurse") { "99" } else { "1" };
             unix(

@@ -56,6 +56,7 @@ pub fn env(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> 
         [] => print_environment(walker),
         _ if name == "printenv" => Stream::unknown(),
         command => walker.subshell(|walker| {
+            rest[..rest.len() - command.len()].iter().for_each(|assignment| walker.assign(assignment));
             options.values("-C --chdir").for_each(|folder| walker.change_folder(folder));
             walker.wrapped(command, stdin)
         }),
@@ -99,6 +100,7 @@ pub fn print_path(walker: &mut Walker, name: &str, args: &[String], _: &Stream) 
     let options = Options::parse(args, "-p");
     lines([match (name, options.operands.first()) {
         ("pwd", _) => walker.scope.cwd.clone(),
+        ("which", Some(program)) => format!("/usr/bin/{program}"),
         ("whoami", _) => path::file_name(&walker.home).to_owned(),
         ("mktemp", _) => format!("{}/tmp.{UNKNOWN}", walker.temp_folder()),
         ("dirname", Some(operand)) if crate::is_known(path::file_name(operand)) => path::parent(operand).to_owned(),

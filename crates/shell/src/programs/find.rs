@@ -2,7 +2,7 @@
 
 use super::lines;
 use crate::{
-    UNKNOWN,
+    Exposure, UNKNOWN,
     options::{Options, is_among},
     path,
     walk::{Stream, Walker},
@@ -116,6 +116,8 @@ fn run_on(walker: &mut Walker, command: &[String], placeholder: Option<&str>, it
 pub fn xargs(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
     let (options, command) = Options::leading(args, "-I -J -n -P -L -d -s -E -a -j --max-args --max-procs --delimiter");
     let placeholder = options.value("-I -J").or((name == "parallel" || options.has("-i --replace")).then_some("{}"));
+    let listed = options.value("-a").map(|file| walker.read(file, Exposure::Printed));
+    let stdin = listed.as_ref().unwrap_or(stdin);
     let is_by_line = placeholder.is_some() || options.has("-0 -d --null --delimiter") || stdin.text.contains('*');
     let items: Vec<_> = if is_by_line { stdin.text.lines().collect() } else { stdin.text.split_whitespace().collect() };
     run_on(walker, command, placeholder, &items)

@@ -53,7 +53,7 @@ fn call(walker: &mut Walker, before: &str, literal: &str, after: &str) {
             walker.write(&path, Change::Edit, &Stream::unknown());
         }
         "open" | "read" | "readlines" | "read_text" | "read_bytes" | "readFile" | "readFileSync" | "readTextFile"
-        | "file_get_contents" => drop(walker.read(&path, Exposure::Printed)),
+        | "file_get_contents" | "dotenv_values" => drop(walker.read(&path, Exposure::Printed)),
         "write_text" | "write_bytes" | "writeFile" | "writeFileSync" | "appendFile" | "appendFileSync"
         | "file_put_contents" => walker.write(&path, Change::Edit, &Stream::unknown()),
         "unlink" | "unlinkSync" => walker.delete(&path, false),

@@ -27,9 +27,10 @@ pub fn shell(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -
     let (options, rest) = Options::leading(args, "-o -O --rcfile");
     match rest {
         _ if options.has("-n --version") => Stream::unknown(),
-        [script, arguments @ ..] if options.has("-c") => {
+        [script, arguments @ ..] if options.has("-c") => walker.subshell(|walker| {
+            arguments.iter().take(1).for_each(|name| walker.set("0", name));
             child_shell(walker, script, arguments.get(1..).unwrap_or_default(), stdin)
-        }
+        }),
         [file, arguments @ ..] if !options.has("-s") && !is_stdin(file) => match walker.contents(file) {
             Some(script) => child_shell(walker, &script.text, arguments, stdin),
             None => Stream::unknown(),

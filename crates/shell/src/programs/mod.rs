@@ -38,15 +38,11 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
     }
     let program = table::program(&name).filter(|_| args.first().is_none_or(|first| first != "--help"));
     match program {
-        None => {}
+        None => return stdin.transformed(),
         Some(Program::Own(run)) => return run(walker, &name, args, stdin),
         Some(Program::Prints(valued, lines)) => {
             let input = read_all(walker, &Options::parse(args, valued).operands, Exposure::Printed, stdin);
             return keep(input, lines);
-        }
-        Some(Program::Filters(valued)) => {
-            let operands = Options::parse(args, valued).operands;
-            return read_all(walker, operands.get(1..).unwrap_or_default(), Exposure::Printed, stdin).transformed();
         }
         Some(Program::Measures) => {
             drop(read_all(walker, &Options::parse(args, "").operands, Exposure::Measured, stdin))

@@ -7,8 +7,7 @@ use crate::walk::{Stream, Walker};
 pub enum Program {
     /// Prints what is in its operands, or else its input.
     Prints(&'static str, Lines),
-    /// The same, but its first operand is a script or filter.
-    Filters(&'static str),
+
     /// Prints only a count or checksum of its operands, or else of its input.
     Measures,
     /// Changes its operands in place.
@@ -36,7 +35,7 @@ pub fn program(name: &str) -> Option<Program> {
     use Program::*;
     Some(match name {
         "cat" | "tac" | "less" | "more" | "most" | "uniq" | "pv" => Prints("", Lines::All),
-        "sort" => Prints("-k -t -o -S -T", Lines::All),
+
         "bat" | "batcat" => Prints("-l -r -H --language --style --line-range", Lines::All),
         "head" | "tail" | "shuf" => Prints("-n -c --lines --bytes", Lines::Some),
         "nl" | "rev" | "od" | "xxd" | "hexdump" | "hd" | "strings" | "base64" | "base32" | "fold" | "fmt" | "pr"
@@ -44,7 +43,7 @@ pub fn program(name: &str) -> Option<Program> {
         | "view" | "envsubst" | "sdiff" | "colordiff" | "delta" | "difft" | "pygmentize" | "look" | "split" => {
             Prints("", Lines::Changed)
         }
-        "jq" | "gojq" | "jaq" => Filters("--indent --arg --argjson"),
+
         "wc" | "md5" | "md5sum" | "shasum" | "sha1sum" | "sha256sum" | "sha512sum" | "b2sum" | "cksum" | "cmp" => {
             Measures
         }
@@ -63,7 +62,8 @@ pub fn program(name: &str) -> Option<Program> {
         "builtin" | "nohup" | "setsid" | "unbuffer" | "chronic" | "noglob" | "busybox" | "shx" | "wsl" | "winpty" => {
             Wraps("", 0)
         }
-        "exec" => Wraps("-a", 0),
+        "exec" | "ssh-agent" => Wraps("-a -t", 0),
+        "pkexec" | "systemd-run" | "systemd-inhibit" | "fakeroot" | "proxychains" | "torsocks" | "arch" => Wraps("", 0),
         "time" => Wraps("-f -o --format --output", 0),
         "nice" | "ionice" => Wraps("-n -c --adjustment", 0),
         "stdbuf" => Wraps("-i -o -e", 0),
@@ -77,7 +77,10 @@ pub fn program(name: &str) -> Option<Program> {
         "uv" | "poetry" | "pipenv" | "pdm" | "hatch" | "rye" | "pipx" | "conda" | "dotenvx" => {
             WrapsAfter("run", "-n -p -f --with --python --project --package --extra --group --env-file --name")
         }
-        "npm" | "pnpm" | "yarn" | "bundle" => WrapsAfter("exec dlx", "-p --package"),
+        "op" | "doppler" | "infisical" | "railway" | "pixi" | "devbox" => WrapsAfter("run", "-e -p -c --env-file"),
+        "npm" | "pnpm" | "yarn" | "bundle" | "mise" | "asdf" | "rbenv" | "pyenv" => {
+            WrapsAfter("exec dlx", "-p --package")
+        }
 
         "cd" | "pushd" | "popd" => Own(builtins::change_folder),
         "export" | "local" | "declare" | "readonly" | "typeset" | "read" | "unset" | "set" => Own(builtins::variables),
@@ -85,7 +88,9 @@ pub fn program(name: &str) -> Option<Program> {
         "command" => Own(builtins::command),
         "test" | "[" => Own(builtins::test),
         "echo" | "printf" => Own(builtins::print),
-        "pwd" | "mktemp" | "dirname" | "basename" | "realpath" | "readlink" | "whoami" => Own(builtins::print_path),
+        "pwd" | "mktemp" | "dirname" | "basename" | "realpath" | "readlink" | "whoami" | "which" => {
+            Own(builtins::print_path)
+        }
         "true" | "false" | ":" | "mkdir" | "sleep" => Own(|_, _, _, _| Stream::default()),
         "chmod" => Own(builtins::chmod),
         "touch" => Own(builtins::touch),
@@ -99,8 +104,11 @@ pub fn program(name: &str) -> Option<Program> {
 
         "grep" | "egrep" | "fgrep" | "zgrep" | "rg" | "ag" | "ack" => Own(text::grep),
         "sed" => Own(text::sed),
-        "awk" | "mawk" | "nawk" | "yq" | "sd" => Own(text::awk),
+        "awk" | "mawk" | "nawk" => Own(text::awk),
+        "jq" | "gojq" | "jaq" | "yq" => Own(text::jq),
+        "sd" => Own(text::sd),
         "cut" => Own(text::cut),
+        "sort" => Own(text::sort),
         "diff" => Own(text::diff),
         "tr" => Own(|_, _, _, stdin| stdin.clone()),
         "tee" | "sponge" => Own(text::tee),

@@ -3,7 +3,7 @@
 use super::{keep, read_all, table::Lines};
 use crate::{
     Change, Exposure, UNKNOWN,
-    options::Options,
+    options::{Options, is_among},
     walk::{Stream, Walker},
 };
 
@@ -13,8 +13,9 @@ fn files<'a>(options: &'a Options, instead: &str) -> &'a [&'a str] {
 }
 
 pub fn grep(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
-    const VALUED: &str = "-e -f -m -A -B -C -g -t --regexp --file --max-count --context --after-context \
-        --before-context --include --exclude --exclude-dir --glob --iglob --type --type-not --ignore --max-depth";
+    const VALUED: &str = "-e -f -m -A -B -C -M -T -d -g -j -t --regexp --file --max-count --max-columns --sort \
+        --context --after-context --before-context --include --exclude --exclude-dir \
+        --glob --iglob --type --type-not --ignore --max-depth";
     let options = Options::parse(args, VALUED);
     let is_quiet = options.has("-q -c -l --quiet --silent --count --files --files-with-matches --files-without-match")
         || (options.has("-L") && name != "rg");
@@ -29,6 +30,9 @@ pub fn grep(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) ->
         walker.read(&format!("{}/**/{glob}", files.first().unwrap_or(&".")), exposure.clone());
     }
     let input = read_all(walker, files, exposure, stdin);
+    if options.has("-l --files-with-matches") && (name == "rg" || options.has("-r -R")) {
+        return Stream::of(format!("{}/**/*{UNKNOWN}\n", files.first().unwrap_or(&".")));
+    }
     let lines = if options.has("-v --invert-match") { Lines::All } else { Lines::Some };
     keep(input, if is_quiet || options.has("-o") { Lines::Changed } else { lines })
 }
@@ -62,20 +66,42 @@ pub fn sed(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Str
     scripts.extend(&options.operands[..options.operands.len() - files.len()]);
     let script = scripts.join("\n");
     if options.has("-i -I --in-place") {
-        let added = replacements(&script);
-        files.iter().for_each(|file| walker.write(file, Change::Edit, &added));
-        return Stream::default();
+        return edit(walker, files, &replacements(&script));
     }
     let hides_values = ["s/=.*/", "s/=.*$/"].iter().any(|start| script.starts_with(start)) && !script.contains('&');
     read_all(walker, files, if hides_values { Exposure::Names } else { Exposure::Printed }, stdin).transformed()
 }
 
-pub fn awk(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
-    let options = Options::parse(args, if name == "yq" || name == "sd" { "-o -p" } else { "-F -v -f -i" });
-    let files = if name == "sd" { options.operands.get(2..).unwrap_or_default() } else { files(&options, "-f") };
-    if name == "sd" || options.has("-i --inplace") {
-        files.iter().for_each(|file| walker.write(file, Change::Edit, &Stream::unknown()));
-        return Stream::unknown();
+fn edit(walker: &mut Walker, files: &[&str], added: &Stream) -> Stream {
+    files.iter().for_each(|file| walker.write(file, Change::Edit, added));
+    Stream::default()
+}
+
+pub fn sd(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    match Options::parse(args, "-f -n").operands.as_slice() {
+        [_, added, files @ ..] if !files.is_empty() => edit(walker, files, &Stream::of(format!("{UNKNOWN}{added}"))),
+        _ => stdin.transformed(),
+    }
+}
+
+pub fn jq(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    // These take a name and then a value, and yq may start with a verb.
+    let is_name = |at: usize| at > 0 && is_among(&args[at - 1], "--arg --argjson --slurpfile --rawfile");
+    let is_verb = |at: usize| at == 0 && is_among(&args[at], "e ea eval eval-all");
+    let args: Vec<_> = (0..args.len()).filter(|at| !is_name(*at) && !is_verb(*at)).map(|at| args[at].clone()).collect();
+    let options = Options::parse(&args, "-o -p -I --indent --arg --argjson --slurpfile --rawfile");
+    let files = files(&options, "");
+    if options.has("-i --inplace --in-place") {
+        return edit(walker, files, &Stream::unknown());
+    }
+    read_all(walker, files, Exposure::Printed, stdin).transformed()
+}
+
+pub fn awk(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    let options = Options::parse(args, "-F -v -f -i");
+    let files = files(&options, "-f");
+    if options.value("-i") == Some("inplace") {
+        return edit(walker, files, &Stream::unknown());
     }
     let script = options.operands.first().map(|script| script.replace(' ', "")).unwrap_or_default();
     let prints_names =
@@ -88,6 +114,13 @@ pub fn cut(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Str
     let prints_names = (options.value("-d --delimiter"), options.value("-f --fields")) == (Some("="), Some("1"));
     let exposure = if prints_names && !options.has("--complement") { Exposure::Names } else { Exposure::Printed };
     read_all(walker, &options.operands, exposure, stdin).transformed()
+}
+
+pub fn sort(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    let options = Options::parse(args, "-k -t -o -S -T --output");
+    let sorted = read_all(walker, &options.operands, Exposure::Printed, stdin);
+    options.values("-o --output").for_each(|file| walker.write(file, Change::Replace, &sorted));
+    sorted
 }
 
 pub fn diff(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {

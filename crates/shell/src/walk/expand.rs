@@ -166,7 +166,8 @@ impl Walker {
         if !(before.is_empty() || is_value) || !user.chars().all(is_name_char) || (rest.is_empty() && !ends_word) {
             return text;
         }
-        let home = if user.is_empty() { self.home.clone() } else { path::join(path::parent(&self.home), user) };
+        let own = self.variable("HOME").filter(|_| user.is_empty());
+        let home = own.unwrap_or_else(|| path::join(path::parent(&self.home), user));
         format!("{before}{home}{rest}")
     }
 }

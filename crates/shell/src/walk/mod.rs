@@ -223,11 +223,21 @@ impl Walker {
                 self.redirect_reads(first_effect, &Exposure::Loaded);
             }
         }
+        let names = assignments.iter().filter_map(|assignment| assignment.split(['=', '+']).next());
+        let before: Vec<_> = names.map(|name| (name, self.scope.variables.get(name).cloned())).collect();
+        assignments.iter().for_each(|assignment| self.assign(assignment));
         if argv.is_empty() {
-            assignments.iter().for_each(|assignment| self.assign(assignment));
             return stdin.transformed();
         }
-        self.command(&argv, stdin)
+        let output = self.command(&argv, stdin);
+        // Assignments before a command last only for that command.
+        for (name, value) in before {
+            match value {
+                Some(value) => self.scope.variables.insert(name.into(), value),
+                None => self.scope.variables.remove(name),
+            };
+        }
+        output
     }
 
     fn command(&mut self, argv: &[String], stdin: &Stream) -> Stream {
