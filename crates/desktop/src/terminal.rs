@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn the_nearest_ancestor_wins_over_an_inherited_variable() {
-        let parent = process::ancestors(std::process::id())[0].pid;
+        let parent = process::ancestors(std::process::id()).first().map_or(0, |parent| parent.pid);
         assert_eq!(found(None, &[window("recorded", parent), window("own", std::process::id())]), ["own"]);
     }
 

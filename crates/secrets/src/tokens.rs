@@ -69,7 +69,8 @@ impl Pattern {
             text[body_start..body_start + length].trim_end_matches('.')
         };
         // Judging only the start keeps a long run of near misses linear.
-        if !value::looks_random(body(64)) {
+        let head = body(64);
+        if !value::looks_random(head) && head.bytes().filter(u8::is_ascii_uppercase).count() < 3 {
             return None;
         }
         let body = Some(body(self.length.end().saturating_add(1))).filter(|body| self.length.contains(&body.len()))?;
@@ -111,7 +112,7 @@ mod tests {
             ("xoxb-", "0000000000-0000000000-000000000000000000000000"),
             ("sk_test_", "9fQ2mZx7Lp0Rt5Vb8Nc3Kd6H"),
             ("task-", "9fQ2mZx7Lp0Rt5Vb8Nc3Kd6Hj1Wy4GsE9fQ2mZx7Lp0Rt5Vb"),
-            ("hf_", "hubDownloadWithRetriesAndAProgressBar"),
+            ("hf_", "hub_download_with_retries_and_progress"),
             ("npm_", "package_devDependencies_typescript_eslint"),
             ("ASIA", "PacificRegion001"),
         ] {

@@ -131,7 +131,7 @@ pub(crate) fn is_placeholder(body: &str) -> bool {
     let lower = body.to_ascii_lowercase();
     let mut seen = [false; 256];
     body.bytes().for_each(|byte| seen[usize::from(byte)] = true);
-    seen.iter().filter(|&&seen| seen).count() < 8 || MARKS.iter().any(|mark| lower.contains(mark))
+    seen.iter().filter(|&&seen| seen).count() < 6 || MARKS.iter().any(|mark| lower.contains(mark))
 }
 
 pub(crate) fn skip_blanks(text: &str, at: usize) -> usize {

@@ -137,6 +137,11 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    fn random_tokens_are_found(token in "hf_[a-zA-Z]{34}|ghp_[a-zA-Z0-9]{36}|AKIA[A-Z2-7]{16}|glpat-[a-zA-Z0-9_-]{20}") {
+        prop_assert_eq!(find(&token).count(), 1);
+    }
+
+    #[test]
     fn any_text_keeps_its_lines(pieces in prop::collection::vec(prop::sample::select(vec![
         "password", "TOKEN", "Authorization", "Bearer ", "=", ":", " ", "\n", "\r\n", "\"", "'", "\\", "é", "\u{a0}", "://",
         "@", "/", "curl -u", "mysql -p", " --token ", "{", "[", "]", "|", "#", "$", "sk-", "?key=", "-", BEGIN, END, LINE,
