@@ -10,7 +10,8 @@ const CLIENT_LIMIT: usize = 30_000;
 pub fn without_colour(output: &str) -> Cow<'_, str> {
     let output = output.trim_start_matches('\u{feff}');
     match memchr::memchr(0x1b, output.as_bytes()) {
-        Some(_) => anstream::adapter::strip_str(output).to_string().into(),
+        // Moving to the first column starts the line again.
+        Some(_) => anstream::adapter::strip_str(&output.replace("\x1b[1G", "\r")).to_string().into(),
         None => output.into(),
     }
 }
@@ -19,6 +20,12 @@ pub fn without_colour(output: &str) -> Cow<'_, str> {
 pub fn split(text: &str) -> Vec<&str> {
     let lines = text.lines().map(|line| line.trim_end().rsplit('\r').next().unwrap_or_default());
     let mut labelled: Vec<_> = lines.map(|line| split_label(line).unwrap_or(("", line))).collect();
+    // The client cuts in the middle of a line, and half a name is no name.
+    if let Some(at) = labelled.iter().position(|(_, line)| is_cut_mark(line)) {
+        for beside in [at.wrapping_sub(2), at + 2] {
+            labelled.get_mut(beside).into_iter().for_each(|(_, line)| *line = "");
+        }
+    }
     labelled.sort_by_key(|(label, _)| (label.is_empty(), *label));
     labelled.into_iter().map(|(_, line)| line).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::{
     cell::OnceCell,
+    collections::{HashMap, VecDeque},
+    ffi::OsString,
     fs,
     path::{Component, Path, PathBuf},
 };
@@ -10,24 +12,27 @@ use percent_encoding::percent_decode_str;
 
 use crate::report::Failure;
 
-const MOST_PACKAGES: usize = 200;
+const MOST_ENTRIES: usize = 20_000;
+const NOT_SOURCE: &[&str] = &["node_modules", "target", "build", "dist", "vendor", "venv"];
 const MOST_PATH_BYTES: usize = 1_024;
 
 pub struct Places<'a> {
     folder: &'a Path,
     checkout: &'a Path,
-    packages: OnceCell<Vec<PathBuf>>,
+    files: OnceCell<HashMap<OsString, Vec<PathBuf>>>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(folder: &'a Path, checkout: &'a Path) -> Self {
-        Self { folder, checkout, packages: OnceCell::new() }
+        Self { folder, checkout, files: OnceCell::new() }
     }
 
     /// Relative to the checkout and with forward slashes if it lies inside, else in full.
     pub fn name(&self, path: impl AsRef<Path>) -> String {
         let path = tidy(&self.folder.join(path));
-        match path.strip_prefix(self.checkout) {
+        // Runners print real paths, and the checkout may be known by a link.
+        let by_real_path = |error| path.strip_prefix(dunce::canonicalize(self.checkout).or(Err(error))?);
+        match path.strip_prefix(self.checkout).or_else(by_real_path) {
             Ok(inside) => inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
             Err(_) => path.to_string_lossy().into_owned(),
         }
@@ -42,7 +47,8 @@ impl<'a> Places<'a> {
         }
         let mut guesses = within_package(failure, &file);
         guesses.push(file.clone());
-        let found = guesses.iter().find_map(|guess| self.above(guess).or_else(|| self.below(guess)));
+        let found =
+            guesses.iter().find_map(|it| self.above(it)).or_else(|| guesses.iter().find_map(|it| self.below(it)));
         Some(self.name(found.unwrap_or_else(|| file.into())))
     }
 
@@ -52,23 +58,30 @@ impl<'a> Places<'a> {
     }
 
     fn below(&self, file: &str) -> Option<PathBuf> {
-        let packages = self.packages.get_or_init(|| {
-            let children: Vec<_> = subfolders(self.folder).take(MOST_PACKAGES).collect();
-            let grandchildren = children.iter().flat_map(|child| subfolders(child));
-            children.iter().cloned().chain(grandchildren).take(MOST_PACKAGES).collect()
-        });
-        let mut found = packages.iter().map(|package| package.join(file)).filter(|path| path.is_file());
-        found.next().filter(|_| found.next().is_none())
+        let files = self.files.get_or_init(|| files_by_name(self.folder));
+        let file = tidy(Path::new(file));
+        let mut found = files.get(file.file_name()?)?.iter().filter(|path| path.ends_with(&file));
+        found.next().filter(|_| found.next().is_none()).cloned()
     }
 }
 
-fn subfolders(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.filter_map(|entry| {
-        let name = entry.file_name().into_string().ok()?;
-        let is_source = !name.starts_with('.') && !["node_modules", "target", "build", "dist"].contains(&&*name);
-        (is_source && entry.file_type().ok()?.is_dir()).then(|| entry.path())
-    })
+/// The files nearest to `folder`, leaving out dependencies and what was built.
+fn files_by_name(folder: &Path) -> HashMap<OsString, Vec<PathBuf>> {
+    let mut files: HashMap<_, Vec<_>> = HashMap::new();
+    let mut folders = VecDeque::from([folder.to_path_buf()]);
+    let mut room = MOST_ENTRIES;
+    while let Some(folder) = folders.pop_front().filter(|_| room > 0) {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten().take(room) {
+            room -= 1;
+            let name = entry.file_name();
+            if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                files.entry(name).or_default().push(entry.path());
+            } else if name.to_str().is_some_and(|name| !name.starts_with('.') && !NOT_SOURCE.contains(&name)) {
+                folders.push_back(entry.path());
+            }
+        }
+    }
+    files
 }
 
 fn from_url(url: &str) -> Option<String> {

@@ -40,7 +40,9 @@ fn read_output(run: &Run, line: &Line) -> (TestRun, bool) {
     }
     let lines = lines::split(&text);
     let mut reports: Vec<_> = candidates.into_iter().map(|runner| (*runner, runner.report(&lines))).collect();
-    reports.retain(|(runner, report)| report.is_recognised() || line.names(runner) && !report.failures.is_empty());
+    reports.retain(|(runner, report)| {
+        report.is_recognised() || line.names(runner) && (report.is_broken || !report.failures.is_empty())
+    });
     let is_recognised = !reports.is_empty();
     if !is_recognised {
         if !line.asks_for_tests() {
@@ -62,16 +64,22 @@ fn read_output(run: &Run, line: &Line) -> (TestRun, bool) {
 fn outcome(line: &Line, reports: &[(&Runner, Report)], view: View, lines: &[&str]) -> Option<TestOutcome> {
     let any = |is: fn(&Report) -> bool| reports.iter().any(|(_, report)| is(report));
     let is_green = reports.iter().all(|(_, report)| report.is_green());
+    let ran_nothing = reports.iter().all(|(_, report)| report.passed == Some(0));
+    let may_hide_failures =
+        view == View::Part && reports.iter().any(|(it, _)| it.sums_up_in_parts || it.counts_on_several_lines);
     let is_direct = line.only_runner().is_some();
     Some(match line.exit {
         Exit::Code(0) if is_direct && !any(|report| report.has_summary) => TestOutcome::Passed,
+        _ if any(|report| !report.failures.is_empty()) => TestOutcome::Failed,
+        // Some runners count a file that did not load as a failed test.
+        _ if ran_nothing && any(|report| report.is_red) && unknown::shows_build_error(lines) => TestOutcome::Broken,
         _ if any(Report::has_failures) => TestOutcome::Failed,
         _ if any(|report| report.is_broken) => TestOutcome::Broken,
         Exit::Code(0) if !any(|report| report.is_red) => TestOutcome::Passed,
         _ if any(|report| report.is_red) => TestOutcome::Failed,
         // A script that does more than test may have failed at anything.
         Exit::Code(_) if is_green && !line.asks_for_tests() && view.has_end() => TestOutcome::Passed,
-        Exit::Unknown if is_green => TestOutcome::Passed,
+        Exit::Unknown if is_green && !may_hide_failures => TestOutcome::Passed,
         _ if !is_green && unknown::shows_build_error(lines) => TestOutcome::Broken,
         Exit::Code(_) if is_direct && view == View::Whole && !any(Report::is_recognised) => TestOutcome::Broken,
         Exit::Code(_) => TestOutcome::Failed,
@@ -114,7 +122,9 @@ pub fn assemble(run: &Run, line: &Line, reports: Vec<(&Runner, Report)>, outcome
             selection.runner = runner.label().map(Into::into);
             selection.size = report.passed.map(|passed| passed.saturating_add(report.failed.unwrap_or(0)));
             // Of several calls of one runner, a red line does not say which ones ran.
-            let is_complete = is_complete && (launches.len() == 1 || outcome == TestOutcome::Passed);
+            let is_complete = is_complete
+                && (launches.len() == 1 || outcome == TestOutcome::Passed)
+                && launch.arguments.iter().all(|word| shell::is_known(word));
             test_run.scopes.push(TestScope {
                 selection,
                 is_complete,

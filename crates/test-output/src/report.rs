@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::scan::Place;
+use crate::scan::{self, Place};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -84,6 +84,15 @@ impl Report {
     pub fn add_missing(&mut self, named: Vec<Failure>) {
         let detailed: HashSet<_> = self.failures.iter().map(|failure| failure.name.clone()).collect();
         self.failures.extend(named.into_iter().filter(|failure| !detailed.contains(&failure.name)));
+    }
+
+    /// The same, where a progress line gives a test's name without its suites.
+    pub fn add_missing_leaves(&mut self, named: Vec<Failure>) {
+        if !self.names_every_failure() {
+            let detailed: HashSet<_> =
+                self.failures.iter().map(|failure| scan::leaf(&failure.name).to_owned()).collect();
+            self.failures.extend(named.into_iter().filter(|failure| !detailed.contains(scan::leaf(&failure.name))));
+        }
     }
 
     /// Forgets the failures of tests that passed on another try.

@@ -47,6 +47,11 @@ pub fn numbered(line: &str) -> Option<&str> {
     line.split_once(") ").filter(|(number, _)| is_number(number)).map(|(_, title)| title)
 }
 
+/// A test's name without the suites around it.
+pub fn leaf(name: &str) -> &str {
+    [" › ", " > "].into_iter().find_map(|between| name.rsplit_once(between)).map_or(name, |(_, leaf)| leaf)
+}
+
 pub fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
 }

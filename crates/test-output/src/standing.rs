@@ -6,7 +6,10 @@ use journal::{TestFailure, TestOutcome, TestRun, TestSelection};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::coverage::{are_related, clears};
+use crate::{
+    coverage::{are_related, clears},
+    scan::leaf,
+};
 
 const MOST_FAILING: usize = 500;
 
@@ -85,7 +88,7 @@ fn failing_in(run: &TestRun, since_ms: u64) -> Vec<FailingTest> {
 impl FailingTest {
     fn is_same_test(&self, other: &Self) -> bool {
         let (this, that) = (&self.failure, &other.failure);
-        this.name == that.name
+        (this.name == that.name || *this.name == *leaf(&that.name) || *leaf(&this.name) == *that.name)
             && are_related(&self.seen_by.folder, &other.seen_by.folder)
             && (this.file.is_some() && this.file == that.file
                 || this.runner == that.runner

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Programs that run the command that follows their own options.
-const WRAPPERS: &str = "env time timeout nice nohup sudo exec command stdbuf xvfb-run npx bunx pnpx uvx uv poetry pipenv \
+const WRAPPERS: &str = "xvfb-run uv poetry pipenv \
     pdm hatch rye pixi conda mamba micromamba bundle coverage nyc c8 cross-env dotenv python python3 py php ruby \
     npm pnpm yarn bun node docker docker-compose podman mise direnv rustup";
 /// Programs whose first operand names a script or a task.
@@ -27,6 +27,7 @@ const NOT_RUNNING: &str = "--version --help -h --collect-only --co --no-run --li
     --showConfig --show-only -N --fixtures --markers --dry-run --init --clearCache --count -DskipTests --setup-plan";
 const FOLDER_OPTIONS: &str = "-C --prefix --cwd --dir --directory";
 const PACKAGE_OPTIONS: &str = "-w --workspace --filter -F --package -e --project";
+const WRAPPER_OPTIONS: &str = "--prefix --cwd --dir --directory --workspace --filter --package";
 const VALUED_OPTIONS: &str = "--with --extra --group --python -f --file -j";
 
 pub struct Launch {
@@ -80,13 +81,15 @@ impl Launch {
     }
 
     pub(super) fn read(step: &Step) -> Option<Self> {
-        let start = step.words.iter().position(|word| !is_assignment(word))?;
-        let line = &step.words[start..];
-        let is_lookup = line[0] == "command" && line.get(1).is_some_and(|word| word == "-v");
-        if never_runs_tests(&line[0]) || is_lookup || line.iter().any(|word| has(NOT_RUNNING, word)) {
+        let line = &step.words;
+
+        if never_runs_tests(line.first()?) || line[0] == "command" || line.iter().any(|word| has(NOT_RUNNING, word)) {
             return None;
         }
         let mut launch = Self::opaque("", &step.folder);
+        for pair in step.wrapper.windows(2).filter(|pair| has(WRAPPER_OPTIONS, &pair[0])) {
+            launch.take_option(&pair[0], &pair[1]);
+        }
         let mut at = 0;
         let mut program = 0;
         while let Some(word) = line.get(at) {

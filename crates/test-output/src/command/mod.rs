@@ -4,7 +4,8 @@ mod launch;
 mod steps;
 
 pub use launch::{Launch, may_run_tests};
-use steps::{Link, Step};
+use shell::Operator;
+use steps::Step;
 
 use crate::{
     Exit, Run, lines,
@@ -47,7 +48,7 @@ impl View {
 impl Line {
     /// `None` if nothing in the command can run tests.
     pub fn read(run: &Run, is_known: bool) -> Option<Self> {
-        let steps = steps::read(run.command, run.cwd);
+        let steps = steps::read(run);
         let mut launches: Vec<_> =
             steps.iter().enumerate().filter_map(|(at, it)| Some((at, Launch::read(it)?))).collect();
         if launches.iter().any(|(_, launch)| launch.is_for_tests) {
@@ -58,13 +59,13 @@ impl Line {
         let (first, last) = (launches.first()?.0, launches.last()?.0);
         let is_redirected = steps[last].is_redirected;
         let shows_a_file =
-            |at: usize| has(VIEWERS, program(&steps[at])) && (at == 0 || steps[at - 1].link != Link::Pipe);
+            |at: usize| has(VIEWERS, program(&steps[at])) && (at == 0 || steps[at - 1].link != Operator::Pipe);
         let is_for_tests = launches.iter().any(|(_, launch)| launch.is_for_tests);
         if !is_for_tests && !is_redirected && (0..steps.len()).any(shows_a_file) {
             return None;
         }
-        let is_filter = |at: &usize| steps[at - 1].link == Link::Pipe || is_redirected && shows_a_file(*at);
-        let earlier = steps[..first].iter().filter(|step| step.link == Link::And && !has(QUIET, program(step)));
+        let is_filter = |at: &usize| steps[at - 1].link == Operator::Pipe || is_redirected && shows_a_file(*at);
+        let earlier = steps[..first].iter().filter(|step| step.link == Operator::And && !has(QUIET, program(step)));
         Some(Self {
             exit: if is_known { run.exit } else { own_exit(run.exit, &steps, last) },
             filters: (first + 1..steps.len()).filter(is_filter).map(|at| steps[at].words.clone()).collect(),
@@ -140,11 +141,11 @@ fn own_exit(exit: Exit, steps: &[Step], tests: usize) -> Exit {
     let pipes_fail = steps[..tests].iter().any(|step| step.words.iter().any(|word| word == "pipefail"));
     let mut later = steps[tests..].iter().zip(&steps[tests + 1..]);
     let is_own = later.all(|(step, next)| match step.link {
-        Link::Pipe => pipes_fail && (exit == Exit::Code(0) || has("tail tee cat", program(next))),
-        Link::And => exit == Exit::Code(0) || has(QUIET, program(next)),
-        Link::Other | Link::Background => false,
+        Operator::Pipe => pipes_fail && (exit == Exit::Code(0) || has("tail tee cat", program(next))),
+        Operator::And => exit == Exit::Code(0) || has(QUIET, program(next)),
+        _ => false,
     });
-    if is_own && steps[tests].link != Link::Background { exit } else { Exit::Unknown }
+    if is_own && steps[tests].link != Operator::Background { exit } else { Exit::Unknown }
 }
 
 fn filtered_view(words: &[String], lines_shown: usize) -> View {

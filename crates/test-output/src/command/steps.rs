@@ -1,44 +1,49 @@
-//! The simple commands of a line.
+//! The commands of a line that do its work, without those that only wrap them.
 
 use std::path::{Path, PathBuf};
 
-use crate::places::tidy;
+use shell::{Analysis, Gap, Operator, Start};
+
+use crate::Run;
 
 pub struct Step {
     pub words: Vec<String>,
+    /// What came before them, as in `uv run --directory api`.
+    pub wrapper: Vec<String>,
     pub folder: PathBuf,
     pub is_redirected: bool,
     /// What joins it to the next.
-    pub link: Link,
+    pub link: Operator,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Link {
-    Pipe,
-    And,
-    Background,
-    Other,
-}
-
-pub fn read(command: &str, cwd: &Path) -> Vec<Step> {
-    let mut folder = cwd.to_path_buf();
-    let words = shlex::split(&command.replace(['\n', ';'], " ; ")).unwrap_or_default();
-    let is_link = |word: &String| ["|", "&&", "||", ";", "&"].contains(&word.as_str());
-    let step = |part: &[String]| {
-        let link = match part.last().map(String::as_str) {
-            Some("|") => Link::Pipe,
-            Some("&&") => Link::And,
-            Some("&") => Link::Background,
-            _ => Link::Other,
-        };
-        let words: Vec<_> = part.iter().take_while(|word| !is_link(word) && !word.contains('>')).cloned().collect();
-        if let [cd, to] = &words[..]
-            && cd == "cd"
-            && (folder.join(to).is_dir() || !folder.ends_with(to))
-        {
-            folder = tidy(&folder.join(to));
+pub fn read(run: &Run) -> Vec<Step> {
+    let home = std::env::home_dir().unwrap_or_default();
+    let start = Start { cwd: run.cwd, home: &home, variables: &[] };
+    let mut analysis = Analysis::of_bash(run.command, start);
+    if analysis.gap == Some(Gap::Syntax) {
+        analysis = Analysis::of_powershell(run.command, start);
+    }
+    let mut steps = Vec::new();
+    let mut outermost = None;
+    for command in analysis.commands {
+        if command.is_wrapper {
+            outermost.get_or_insert(command.argv);
+            continue;
         }
-        Step { words, folder: folder.clone(), is_redirected: part.iter().any(|word| word.starts_with('>')), link }
-    };
-    words.split_inclusive(is_link).map(step).collect()
+        let wrapper = outermost.take().and_then(|outer| Some(outer.strip_suffix(&*command.argv)?.to_vec()));
+        steps.push(Step {
+            wrapper: wrapper.unwrap_or_default(),
+            folder: folder(&command.cwd, run).into(),
+            words: command.argv,
+            is_redirected: command.redirected,
+            link: command.followed_by,
+        });
+    }
+    steps
+}
+
+/// The client reports the folder that a `cd` ended in, so following that `cd` again would go too far.
+fn folder<'a>(followed: &'a Path, run: &Run<'a>) -> &'a Path {
+    let is_there_already = followed.strip_prefix(run.cwd).is_ok_and(|step| run.cwd.ends_with(step));
+    if is_there_already && run.cwd != run.checkout || !followed.is_dir() { run.cwd } else { followed }
 }

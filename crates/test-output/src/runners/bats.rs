@@ -39,7 +39,12 @@ fn read(lines: &[&str]) -> Report {
         report.failures.push(failure(name, body));
     }
     report.has_mark = lines.iter().any(|line| frame(line).is_some());
-    report.is_red |= count_before(lines.last().unwrap_or(&""), &["failure", "failures"]) > 0 && report.has_mark;
+    let closing = lines.iter().rfind(|line| !line.is_empty()).filter(|line| line.contains(" failure"));
+    if let Some(counts) = closing.filter(|_| planned.is_none() && report.has_mark) {
+        let count = |labels| count_before(counts, labels);
+        let (failed, skipped) = (count(&["failure", "failures"]), count(&["skipped"]));
+        report.count(count(&["test", "tests"]).saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+    }
     report
 }
 

@@ -12,6 +12,7 @@ pub static RUNNER: Runner = Runner {
     commands: &["bun test"],
     hints: &["bun test v", " across ", "(fail) "],
     read,
+    counts_on_several_lines: true,
     operand: Operand::PathPart,
     name_options: "-t --test-name-pattern",
     ..USUAL

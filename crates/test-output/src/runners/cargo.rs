@@ -29,7 +29,7 @@ pub const OPTIONS: Runner = Runner {
 
 fn read(lines: &[&str]) -> Report {
     let mut report = Report::default();
-    for part in lines.split_inclusive(|line| line.starts_with("test result: ")) {
+    for part in lines.split_inclusive(|line| line.starts_with("test result: ") || is_cut_mark(line)) {
         read_binary(part, part.iter().rev().find_map(|line| binary_name(line)), &mut report);
     }
     // Cargo stops at the first binary that fails, unless it ends with a list of them.
@@ -88,7 +88,7 @@ fn read_binary(lines: &[&str], binary: Option<&str>, report: &mut Report) {
     let shown_passes = &lines[..until(lines, |line| line == "failures:").len()];
     let details = if shown_passes.contains(&"successes:") { &lines[shown_passes.len()..] } else { lines };
     let known: HashSet<_> = named.iter().copied().collect();
-    let ends = |line: &str| line == "failures:" || is_cut_mark(line);
+    let ends = |line: &str| line == "failures:";
     let mut own = Report::default();
     for (name, body) in blocks(details, |line| between(line, "---- ", " stdout ----"), ends) {
         if !is_listed_in_full || known.contains(name) {
@@ -109,7 +109,8 @@ fn read_binary(lines: &[&str], binary: Option<&str>, report: &mut Report) {
 /// Reads what one failed test printed.
 pub fn failure(name: &str, body: &[&str]) -> Failure {
     let panic = body.iter().rposition(|line| line.contains(" panicked at "));
-    let said = panic.map_or(body, |at| &body[at + 1..]);
+    let note = || body.iter().position(|line| line.contains("note: test did not panic"));
+    let said = &body[panic.map(|at| at + 1).or_else(note).unwrap_or(0)..];
     let said = until(said, |line| starts_with_any(line.trim_start(), &["note: run with", "stack backtrace", "test "]));
     let panicked_at = panic.and_then(|at| place(body[at].split_once(" panicked at ")?.1));
     let not_panicked_at = || body.iter().find_map(|line| place(line.split_once("did not panic as expected at ")?.1));

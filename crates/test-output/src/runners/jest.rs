@@ -10,7 +10,7 @@ use crate::{
 pub static RUNNER: Runner = Runner {
     name: "jest",
     commands: &["jest", "react-scripts test"],
-    hints: &["Tests:  ", "● ", "Test Suites: ", "No tests found"],
+    hints: &["Tests:  ", "● ", "✕ ", "Test Suites: ", "No tests found"],
     read,
     operand: Operand::PathPart,
     name_options: "-t --testNamePattern",
@@ -36,9 +36,11 @@ fn read(lines: &[&str]) -> Report {
             report.is_broken = true;
         }
     }
+    let mut listed = Vec::new();
     for part in lines.chunk_by(|_, next| suite(next).is_none() && !is_cut_mark(next)) {
-        read_suite(part, &mut report);
+        read_suite(part, &mut report, &mut listed);
     }
+    report.add_missing_leaves(listed);
     report.is_broken |= report.is_red && report.failed == Some(0);
     report
 }
@@ -52,25 +54,24 @@ fn suite(line: &str) -> Option<(bool, &str)> {
     Some((verdict == "FAIL", file))
 }
 
-fn read_suite(lines: &[&str], report: &mut Report) {
+fn read_suite(lines: &[&str], report: &mut Report, listed: &mut Vec<Failure>) {
     let (is_failed, file) = lines.first().and_then(|line| suite(line)).unzip();
     if is_failed == Some(false) {
         return report.complete_groups.extend(file.map(String::from));
     }
-    let mut own = Vec::new();
+
     let ends = |line: &str| starts_with_any(line, &["Test Suites: ", "Summary of all"]);
     for (title, body) in blocks(lines, |line| line.strip_prefix("  ● "), ends) {
         report.has_mark |= file.is_some();
         if title == "Test suite failed to run" {
             report.is_broken = true;
         } else if !starts_with_any(title, NOTICES) && !title.starts_with(' ') {
-            own.push(javascript::failure(title, body, file).in_group(file));
+            report.failures.push(javascript::failure(title, body, file).in_group(file));
         }
     }
-    if own.is_empty() && file.is_some() {
-        let crossed = lines.iter().filter_map(|line| line.trim_start().strip_prefix("✕ "));
-        let named = crossed.map(|title| Failure::new(javascript::without_time(title).unwrap_or(title), ""));
-        own.extend(named.map(|failure| Failure { file: file.map(Into::into), ..failure }));
-    }
-    report.failures.append(&mut own);
+    let crossed = lines.iter().filter_map(|line| line.trim_start().strip_prefix("✕ "));
+    listed.extend(
+        crossed.map(|it| javascript::failure(javascript::without_time(it).unwrap_or(it), &[], file).in_group(file)),
+    );
+    report.has_mark |= file.is_some() && !listed.is_empty();
 }

@@ -12,6 +12,7 @@ pub static RUNNER: Runner = Runner {
     commands: &["mocha", "_mocha"],
     hints: &[" passing (", " failing", "Context.", "Exception during run", "  1) "],
     read,
+    counts_on_several_lines: true,
     name_options: "-g --grep -f --fgrep",
     neutral_options: "-R",
     ..USUAL
@@ -47,9 +48,11 @@ fn read(lines: &[&str]) -> Report {
         // A failed hook keeps the rest of its suite from running.
         report.stopped_early |= title.iter().any(|part| part.contains("\" hook"));
     }
-    if report.failures.is_empty() && lines.iter().any(|line| line.trim_start().starts_with(['✔', '✓'])) {
-        let listed = lines.iter().filter_map(|line| numbered(line.strip_prefix("  ")?.trim_start()));
-        report.failures.extend(listed.map(|name| Failure::new(name, "")));
+    if lines.iter().any(|line| line.trim_start().starts_with(['✔', '✓'])) {
+        let listed = lines[..summary.unwrap_or(lines.len())]
+            .iter()
+            .filter_map(|line| numbered(line.strip_prefix("  ")?.trim_start()));
+        report.add_missing_leaves(listed.map(|name| Failure::new(name, "")).collect());
     }
     report
 }

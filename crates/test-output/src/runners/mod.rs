@@ -61,6 +61,8 @@ pub struct Runner {
     pub read: fn(&[&str]) -> Report,
     /// It prints a summary for each package or binary, and none for the whole.
     pub sums_up_in_parts: bool,
+    /// Its count of passes may be in sight while its count of failures is not.
+    pub counts_on_several_lines: bool,
     pub operand: Operand,
     pub name_options: &'static str,
     pub suite_options: &'static str,
@@ -89,6 +91,7 @@ const USUAL: Runner = Runner {
     hints: &[],
     read: |_| Report::default(),
     sums_up_in_parts: false,
+    counts_on_several_lines: false,
     operand: Operand::Path,
     name_options: "",
     suite_options: "",

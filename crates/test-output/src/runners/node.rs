@@ -1,20 +1,25 @@
 //! `node --test`, with its spec, dot and TAP reporters.
 
+use std::mem;
+
 use super::{Runner, USUAL, javascript, tap};
 use crate::{
     lines::is_cut_mark,
     report::{Failure, Report},
-    scan::{self, duration_ms, place, until},
+    scan::{self, duration_ms, place, starts_with_any, until},
 };
 
 pub static RUNNER: Runner = Runner {
     name: "node",
     commands: &["node --test", "tsx --test"],
-    hints: &["ℹ ", "✖ ", "# Subtest", "# duration_ms", "# pass ", "# fail ", "failureType: "],
+    hints: &["ℹ ", "✖ ", "# Subtest", "# duration_ms", "# pass ", "# fail ", "failureType: ", "internal/test_runner"],
     read,
+    counts_on_several_lines: true,
     name_options: "--test-name-pattern",
     ..USUAL
 };
+
+const MARKS: &[&str] = &["✔", "✖", "▶", "﹣", "⚠"];
 
 fn read(lines: &[&str]) -> Report {
     let mut report = Report::default();
@@ -30,6 +35,9 @@ fn read(lines: &[&str]) -> Report {
     }
     let saw_all_of_tap = read_tap(lines, &mut report);
     let saw_all = (read_spec(lines, &mut report) || saw_all_of_tap) && !lines.iter().any(|line| is_cut_mark(line));
+    if !report.has_summary && lines.iter().any(|line| line.contains("(node:internal/test_runner/")) {
+        (report.is_red, report.has_mark) = (true, true);
+    }
     // A file that does not load is shown as a test that bears the file's name.
     let named = report.failures.len();
     report
@@ -69,28 +77,38 @@ fn read_tap(lines: &[&str], report: &mut Report) -> bool {
 /// Returns whether the closing list of failures was seen from its start.
 fn read_spec(lines: &[&str], report: &mut Report) -> bool {
     let list = lines.iter().position(|line| ["✖ failing tests:", "Failed tests:"].contains(line));
-    let mut suites = Vec::new();
+    let mut progress = Vec::new();
+    let mut last_depth = 0;
     for (at, line) in lines.iter().enumerate() {
-        let Some((mark, title)) = line.trim_start().split_once(' ') else { continue };
-        let name = javascript::without_time(title);
-        let is_suite = name.is_some() && suites.pop_if(|suite| Some(*suite) == name).is_some();
-        match (mark, name) {
-            ("▶", None) => suites.push(title),
+        let Some((mark, title)) = line.trim_start().split_once(' ').filter(|(mark, _)| MARKS.contains(mark)) else {
+            continue;
+        };
+        // A suite's result follows those of its tests, which are indented further.
+        let depth = line.len() - line.trim_start().len();
+        let is_suite = mem::replace(&mut last_depth, depth) > depth;
+        match (mark, javascript::without_time(title)) {
             ("✔", Some(name)) => report.pass(name, None),
-            ("✖", Some(name)) if !is_suite && list.is_none_or(|list| at > list) => {
+            ("✖", Some(name)) if !is_suite => {
                 let body = until(&lines[at + 1..], |it| {
-                    !it.is_empty() && !it.starts_with("  ") || it.contains(['✖', '✔', '▶'])
+                    !it.is_empty() && !it.starts_with("  ") || starts_with_any(it.trim_start(), MARKS)
                 });
                 let declared = lines[..at].last().and_then(|line| place(line.strip_prefix("test at ")?));
                 let said = scan::message(until(body, |line| javascript::frame(line).is_some()));
                 let stack = body.iter().filter_map(|line| javascript::frame(line));
                 report.has_mark = true;
-                report.failures.push(locate(Failure::new(name, said), declared, stack));
+                if !said.ends_with(" subtest failed'") && !said.ends_with(" subtests failed'") {
+                    let failures =
+                        if list.is_some_and(|list| at < list) { &mut progress } else { &mut report.failures };
+                    failures.push(locate(Failure::new(name, said), declared, stack));
+                }
             }
             _ => {}
         }
     }
-    list.is_some()
+    // The list comes last, so the end of the output may show only a part of it.
+    let is_whole = list.is_some() && progress.len() <= report.failures.len();
+    report.add_missing(progress);
+    is_whole
 }
 
 fn locate<'a>(

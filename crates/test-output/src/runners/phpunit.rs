@@ -35,10 +35,13 @@ fn read(lines: &[&str]) -> Report {
     // Risky and skipped tests, warnings and deprecations are listed in the same form.
     let is_heading = |line: &str| starts_with_any(line, &["There was ", "There were "]) || line.contains(" triggered ");
     for part in lines.chunk_by(|_, next| !is_heading(next)) {
-        let is_failures = count_before(part[0], &["error", "errors", "failure", "failures"]) > 0;
-        for (title, body) in blocks(part, |line| numbered(line).filter(|title| title.contains("::")), ends) {
+        let announced = count_before(part[0], &["error", "errors", "failure", "failures"]) as usize;
+        let entries = blocks(part, |line| numbered(line).filter(|title| title.contains("::")), ends);
+        for (at, (title, body)) in entries.into_iter().enumerate() {
             let failure = failure(without_data(title), body);
-            if is_failures || !is_heading(part[0]) && failure.message.contains("Failed asserting") {
+            if at < announced && !body.is_empty()
+                || !is_heading(part[0]) && failure.message.contains("Failed asserting")
+            {
                 report.failures.push(failure);
             }
         }

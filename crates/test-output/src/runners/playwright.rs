@@ -14,6 +14,7 @@ pub static RUNNER: Runner = Runner {
     commands: &["playwright test"],
     hints: &[" worker", " › ", " passed ("],
     read,
+    counts_on_several_lines: true,
     operand: Operand::PathPart,
     name_options: "-g --grep",
     suite_options: "-c",
@@ -27,10 +28,10 @@ fn read(lines: &[&str]) -> Report {
     let bodies: HashMap<_, _> = details.iter().copied().collect();
     let mut failed = Vec::new();
     let mut passed = HashSet::new();
-    let mut section = "";
+    let mut failures_to_come = 0;
     for line in lines {
         if let Some((number, label)) = total(line) {
-            section = label;
+            failures_to_come = if label == "failed" { number } else { 0 };
             match label {
                 "failed" | "interrupted" => report.count(0, number, 0),
                 "skipped" => report.count(0, 0, number),
@@ -40,7 +41,8 @@ fn read(lines: &[&str]) -> Report {
             report.took(duration_after(line, "("));
         } else if let Some(title) = line.strip_prefix("    ").and_then(title) {
             // Only the closing list tells a failure from a flaky test or an expected failure.
-            if section == "failed" {
+            if failures_to_come > 0 {
+                failures_to_come -= 1;
                 failed.push(title);
             } else {
                 passed.insert(title);

@@ -61,6 +61,7 @@ fn read(lines: &[&str]) -> Report {
     report.failures =
         listed.into_iter().chain(progress).filter(|it| seen.insert((it.file.clone(), it.name.clone()))).collect();
     add_details(lines, &mut report, is_listed_in_full);
+    add_one_line_places(lines, &mut report);
     // The counts include subtests, a second error in one test, and files that did not load.
     if report.has_summary && (is_listed_in_full || report.is_broken) {
         report.failed = Some(report.failures.len() as u32);
@@ -140,12 +141,26 @@ fn add_details(lines: &[&str], report: &mut Report, is_listed_in_full: bool) {
         } else if let Some(tests) = waiting.get_mut(title) {
             let at = if is_subtest { tests.front().copied() } else { tests.pop_front() };
             at.into_iter().for_each(|at| explain(&mut report.failures[at], body));
-        } else if !is_listed_in_full && body.iter().any(|line| line.starts_with("E  ")) {
+        } else if !is_listed_in_full && body.iter().any(|line| line.starts_with("E  ") || frame(line).is_some()) {
             let (path, parameters) = title.split_at(title.find('[').unwrap_or(title.len()));
             let mut failure = Failure::new(path.replace('.', "::") + parameters, "");
             explain(&mut failure, body);
             report.failures.push(failure);
         }
+    }
+}
+
+/// `--tb=line` prints "file:line: message" and no name.
+fn add_one_line_places(lines: &[&str], report: &mut Report) {
+    let said_at = |line| Some((frame(line)?, str::split_once(line, ": ")?.1));
+    let places: HashMap<_, _> = lines
+        .iter()
+        .filter_map(|line| said_at(line))
+        .map(|((file, line), said)| ((scan::file_name(file), said), line))
+        .collect();
+    for failure in report.failures.iter_mut().filter(|failure| failure.line.is_none()) {
+        let file = scan::file_name(failure.file.as_deref().unwrap_or_default());
+        failure.line = places.get(&(file, failure.message.as_str())).copied();
     }
 }
 

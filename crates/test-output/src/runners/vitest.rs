@@ -1,7 +1,5 @@
 //! Vitest.
 
-use std::collections::HashSet;
-
 use super::{Operand, Runner, USUAL, javascript};
 use crate::{
     lines::is_cut_mark,
@@ -61,12 +59,7 @@ fn read(lines: &[&str]) -> Report {
     }
     report.failures.reverse();
     report.has_mark |= !report.failures.is_empty();
-    if !report.names_every_failure() {
-        let leaf = |name: &str| name.rsplit(" > ").next().map(String::from);
-        let known: HashSet<_> = report.failures.iter().map(|failure| leaf(&failure.name)).collect();
-        let missing = listed.into_iter().filter(|(_, name)| !known.contains(&leaf(name)));
-        report.failures.extend(missing.map(|(file, name)| failure(file, name, &[])));
-    }
+    report.add_missing_leaves(listed.into_iter().map(|(file, name)| failure(file, name, &[])).collect());
     report
 }
 
