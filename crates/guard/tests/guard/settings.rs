@@ -64,3 +64,15 @@ fn a_misspelt_rule_name_is_found() {
     world.configure("guard.modes = { lockfile = 'off', lockfiles = 'ask' }");
     assert_eq!(guard::unknown_names(&world.settings().guard), ["lockfile"]);
 }
+
+#[test]
+fn the_manual_lists_every_rule_and_its_examples_load() {
+    let manual = include_str!("../../../../docs/guard.md");
+    for rule in guard::BUILT_IN {
+        assert!(manual.contains(&format!("| `{}` | {:?} |", rule.name, rule.mode).to_lowercase()), "{}", rule.name);
+    }
+    let world = World::bare();
+    world.configure(&manual.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect::<String>());
+    let settings = world.settings();
+    assert_eq!((settings.problems, settings.guard.rules.len()), (vec![], 5));
+}
