@@ -14,7 +14,7 @@ use crate::{
     read_known,
     reading::assemble,
     report::{Failure, Report},
-    runners::{self, unknown},
+    runners::{self, javascript, maven, unknown},
     scan::{self, duration_ms},
 };
 
@@ -77,6 +77,8 @@ fn parse(xml: &str) -> Result<Report> {
                 }
             }
             "skipped" => case.is_skipped = true,
+            // PHPUnit writes a test without assertions as an error, and passes it.
+            "error" if get("type").is_some_and(|kind| kind.ends_with("RiskyTestError")) => {}
             "failure" | "error" => {
                 let text = if has_content { content(&reader.read_text(tag.name())?) } else { String::new() };
                 case.fault.get_or_insert((get("message").unwrap_or_default(), text));
@@ -112,12 +114,21 @@ fn add(report: &mut Report, case: Case) {
             report.count(0, 1, 0);
             let lines: Vec<_> = text.lines().collect();
             let frames = lines.iter().filter_map(|line| {
-                let bare = || scan::place(line.trim()).filter(|(file, _)| file.contains('.') && !file.contains(' '));
-                scan::python_frame(line).or_else(bare)
+                let bare = || scan::source_place(line);
+                let in_class = || maven::own_frame(&[line], scan::words(case.class.as_deref()?).last()?);
+                let in_script = || {
+                    javascript::frame(line).or_else(|| scan::place(line.trim().strip_prefix("❯ ")?.rsplit(' ').next()?))
+                };
+                scan::python_frame(line).or_else(in_class).or_else(in_script).or_else(bare)
             });
-            let said = if message.is_empty() { scan::message(&lines) } else { message };
+            let said = if message.is_empty() {
+                scan::message(lines.iter().filter(|line| !line.contains(&case.name)))
+            } else {
+                message
+            };
+            let at = scan::own_frame(frames);
             let failure = Failure { file: case.file, line: case.line, ..Failure::new(case.name, said) };
-            report.failures.push(failure.at(scan::own_frame(frames)).in_group(case.class.as_deref()));
+            report.failures.push(failure.at(at).in_group(case.class.as_deref()));
         }
     }
 }

@@ -6,6 +6,8 @@ use crate::scan::{between, is_number, is_test_word, words};
 
 /// The client reads no further than this into a failed command's output, and then drops the middle.
 const CLIENT_LIMIT: usize = 30_000;
+/// No name or place lies further into a line.
+const LINE_BYTES: usize = 4_096;
 
 pub fn without_colour(output: &str) -> Cow<'_, str> {
     let output = output.trim_start_matches('\u{feff}');
@@ -19,6 +21,7 @@ pub fn without_colour(output: &str) -> Cow<'_, str> {
 /// Lines that a monorepo tool labelled lose the label, and each package's lines are brought together.
 pub fn split(text: &str) -> Vec<&str> {
     let lines = text.lines().map(|line| line.trim_end().rsplit('\r').next().unwrap_or_default());
+    let lines = lines.map(|line| &line[..line.floor_char_boundary(LINE_BYTES)]);
     let mut labelled: Vec<_> = lines.map(|line| split_label(line).unwrap_or(("", line))).collect();
     // The client cuts in the middle of a line, and half a name is no name.
     if let Some(at) = labelled.iter().position(|(_, line)| is_cut_mark(line)) {

@@ -19,6 +19,10 @@ const MOST_GROUPS: usize = 200;
 const NAME_BYTES: usize = 300;
 const MESSAGE_BYTES: usize = 600;
 const TAIL_BYTES: usize = 3_000;
+/// Options with which a package manager goes on to the next package after a red one.
+const GOING_ON: &str = "--workspaces -ws --no-bail --continue";
+/// Options after which a runner may print nothing that we know.
+const REPORTERS: &str = "--reporter --reporters -R --test-reporter --format --json --teamcity";
 
 /// `None` if it was no test run, or if neither the output nor the exit code tells how it went.
 pub fn read(run: &Run) -> Option<TestRun> {
@@ -27,9 +31,12 @@ pub fn read(run: &Run) -> Option<TestRun> {
     is_told.then_some(test_run)
 }
 
-/// For a command that is known to run the tests. A run that tells nothing is broken.
+/// For a command that is known to run the tests. Where nothing else tells how it went, its exit code does.
 pub fn read_known(run: &Run) -> TestRun {
-    read_output(run, &Line::known(run)).0
+    match read_output(run, &Line::known(run)) {
+        (test_run, false) if run.exit == Exit::Code(0) => TestRun { outcome: TestOutcome::Passed, ..test_run },
+        (test_run, _) => test_run,
+    }
 }
 
 fn read_output(run: &Run, line: &Line) -> (TestRun, bool) {
@@ -65,25 +72,41 @@ fn outcome(line: &Line, reports: &[(&Runner, Report)], view: View, lines: &[&str
     let any = |is: fn(&Report) -> bool| reports.iter().any(|(_, report)| is(report));
     let is_green = reports.iter().all(|(_, report)| report.is_green());
     let ran_nothing = reports.iter().all(|(_, report)| report.passed == Some(0));
-    let may_hide_failures =
-        view == View::Part && reports.iter().any(|(it, _)| it.sums_up_in_parts || it.counts_on_several_lines);
+    let may_hide_failures = view == View::Part
+        && reports.iter().any(|(it, _)| it.sums_up_in_parts || it.counts_on_several_lines)
+        || view != View::Whole && line.has_option(GOING_ON);
+    let says_it_failed = line.asks_for_tests() && unknown::shows_failed_script(lines);
     let is_direct = line.only_runner().is_some();
     Some(match line.exit {
-        Exit::Code(0) if is_direct && !any(|report| report.has_summary) => TestOutcome::Passed,
+        // What else looks red was printed by a test. Build tools can be told to ignore failures, though.
+        Exit::Code(0)
+            if line.is_one_call() && reports.iter().all(|(it, report)| !it.sums_up_in_parts || !report.has_summary) =>
+        {
+            TestOutcome::Passed
+        }
         _ if any(|report| !report.failures.is_empty()) => TestOutcome::Failed,
         // Some runners count a file that did not load as a failed test.
-        _ if ran_nothing && any(|report| report.is_red) && unknown::shows_build_error(lines) => TestOutcome::Broken,
+        _ if ran_nothing
+            && any(|report| report.is_red)
+            && (any(|report| report.is_broken) || unknown::shows_build_error(lines)) =>
+        {
+            TestOutcome::Broken
+        }
         _ if any(Report::has_failures) => TestOutcome::Failed,
         _ if any(|report| report.is_broken) => TestOutcome::Broken,
         Exit::Code(0) if !any(|report| report.is_red) => TestOutcome::Passed,
         _ if any(|report| report.is_red) => TestOutcome::Failed,
         // A script that does more than test may have failed at anything.
         Exit::Code(_) if is_green && !line.asks_for_tests() && view.has_end() => TestOutcome::Passed,
-        Exit::Unknown if is_green && !may_hide_failures => TestOutcome::Passed,
+        Exit::Unknown if is_green && !may_hide_failures && !says_it_failed => TestOutcome::Passed,
         _ if !is_green && unknown::shows_build_error(lines) => TestOutcome::Broken,
-        Exit::Code(_) if is_direct && view == View::Whole && !any(Report::is_recognised) => TestOutcome::Broken,
+        Exit::Code(_)
+            if is_direct && view == View::Whole && !any(Report::is_recognised) && !line.has_option(REPORTERS) =>
+        {
+            TestOutcome::Broken
+        }
         Exit::Code(_) => TestOutcome::Failed,
-        Exit::Unknown if line.asks_for_tests() && unknown::shows_failed_script(lines) => TestOutcome::Failed,
+        Exit::Unknown if says_it_failed => TestOutcome::Failed,
         Exit::Unknown => return None,
     })
 }
@@ -96,6 +119,7 @@ pub fn assemble(run: &Run, line: &Line, reports: Vec<(&Runner, Report)>, outcome
     for (runner, mut report) in reports {
         if outcome == TestOutcome::Passed {
             report.failures.clear();
+            report.failed = report.failed.and(Some(0));
         }
         let launches = line.launches_of(runner);
         let places = Places::new(launches.first().map_or(run.cwd, |launch| &launch.folder), run.checkout);

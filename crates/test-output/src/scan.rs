@@ -97,6 +97,11 @@ pub fn place(text: &str) -> Option<Place<'_>> {
     })
 }
 
+/// The same at the start of a line that may just as well be prose.
+pub fn source_place(line: &str) -> Option<Place<'_>> {
+    place(line.trim()).filter(|(file, _)| file.contains('.') && !file.contains(' '))
+}
+
 /// Reads Python's `File "name", line 3, in function`.
 pub fn python_frame(line: &str) -> Option<Place<'_>> {
     let (file, rest) = line.trim_start_matches([' ', '|']).strip_prefix("File \"")?.split_once("\", line ")?;

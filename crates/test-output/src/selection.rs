@@ -32,7 +32,7 @@ pub fn has(list: &str, word: &str) -> bool {
 
 pub fn read(launch: &Launch, runner: &Runner, places: &Places) -> TestSelection {
     let mut selection = TestSelection {
-        script: launch.script.as_deref().map(Text::from),
+        script: launch.script.as_ref().map(|script| format!("{} {script}", launch.tool).trim().into()),
         folder: places.name(""),
         suite: launch.suite.iter().map(|word| word.as_str().into()).collect(),
         ..TestSelection::default()

@@ -17,7 +17,9 @@ const WRAPPERS: &str = "xvfb-run uv poetry pipenv \
 /// Programs whose first operand names a script or a task.
 const SCRIPT_RUNNERS: &str = "npm pnpm yarn bun deno make gmake just task rake composer turbo nx lerna mise hatch pdm pixi \
     poe uv poetry pipenv bundle sh bash zsh pwsh python python3 py node tsx ruby php cargo mix swift dart flutter zig \
-    sbt lein stack cabal bazel meson ninja rails ng artisan manage.py";
+    sbt forge gleam dune bb sail lein stack cabal bazel meson ninja rails ng artisan manage.py";
+/// Those of them that take several.
+const TAKING_GOALS: &str = "make gmake just task rake sbt zig nx turbo";
 const TASK_LEADS: &str = "run run-script exec task run-many artisan manage.py rake rails python python3 turbo nx xtask";
 const MANAGING: &str = "install i ci add remove uninstall update upgrade list ls show info view why init new create pip \
     sync lock logs pull search tree";
@@ -34,6 +36,8 @@ pub struct Launch {
     /// `None` for a script, which may start any.
     pub runner: Option<&'static Runner>,
     pub script: Option<String>,
+    /// The program that runs the script, such as `make`.
+    pub tool: String,
     /// Its name says that it runs tests.
     pub is_for_tests: bool,
     pub folder: PathBuf,
@@ -76,8 +80,16 @@ fn never_runs_tests(program: &str) -> bool {
 
 impl Launch {
     pub(super) fn opaque(script: &str, folder: &Path) -> Self {
-        let (suite, arguments) = Default::default();
-        Self { runner: None, script: Some(script.into()), is_for_tests: true, folder: folder.into(), suite, arguments }
+        let (tool, suite, arguments) = Default::default();
+        Self {
+            runner: None,
+            script: Some(script.into()),
+            is_for_tests: true,
+            folder: folder.into(),
+            tool,
+            suite,
+            arguments,
+        }
     }
 
     pub(super) fn read(step: &Step) -> Option<Self> {
@@ -113,10 +125,13 @@ impl Launch {
                 }
             } else if has(WRAPPERS, name) || has(SCRIPT_RUNNERS, name) {
                 program = at;
+            } else if tool == "cargo" && word == "run" {
+                return Some(launch.script(tool, false, &[]));
             } else if at > 0 && never_runs_tests(word) && word != "test" {
                 return None;
             } else if !(word.starts_with('-') || is_assignment(word) || at > 0 && is_own_operand(tool, word)) {
                 let is_task = at > 0 && has(SCRIPT_RUNNERS, tool) || word.contains(['/', '.']);
+                launch.tool = if at > 0 { tool } else { "" }.into();
                 return Some(launch.script(name, is_task, &line[at + 1..]));
             }
             at += 1;
@@ -135,15 +150,16 @@ impl Launch {
     fn script(mut self, name: &str, is_task: bool, rest: &[String]) -> Self {
         let is_for_something_else = |word| has("build compile lint gen generate setup data seed server watch", word);
         let says_test = |name| words(name).any(is_test_word) && !words(name).any(is_for_something_else);
-        let has_test_task =
-            rest.first().is_some_and(|word| word == "test") || is_task && rest.iter().any(|it| it == "test");
+        let has_test_task = is_task
+            && (has(TAKING_GOALS, &self.tool) || self.tool.is_empty() || name.contains('.'))
+            && rest.iter().take_while(|word| !word.starts_with('-')).any(|word| word == "test");
         // A lone program such as `python test_api.py` may be anything: its output decides.
         let is_source_file = name
             .rsplit_once('.')
             .is_some_and(|(stem, kind)| has("py js mjs ts rb php", kind) && !has("run_tests run-tests runtests", stem));
         self.is_for_tests =
             is_task && (says_test(name) || name == "t") && !is_source_file || has(OTHER_RUNNERS, name) || has_test_task;
-        self.script = Some(if name == "t" || has_test_task && is_task { "test" } else { name }.into());
+        self.script = Some(if name == "t" || has_test_task { "test" } else { name }.into());
         let mut rest =
             rest.iter().skip(if has_test_task { rest.iter().take_while(|it| *it != "test").count() + 1 } else { 0 });
         while let Some(word) = rest.next() {

@@ -67,7 +67,7 @@ impl Line {
         let is_filter = |at: &usize| steps[at - 1].link == Operator::Pipe || is_redirected && shows_a_file(*at);
         let earlier = steps[..first].iter().filter(|step| step.link == Operator::And && !has(QUIET, program(step)));
         Some(Self {
-            exit: if is_known { run.exit } else { own_exit(run.exit, &steps, last) },
+            exit: if is_known && run.exit != Exit::Code(0) { run.exit } else { own_exit(run.exit, &steps, last) },
             filters: (first + 1..steps.len()).filter(is_filter).map(|at| steps[at].words.clone()).collect(),
             is_redirected,
             earlier: earlier.map(|step| step.words.clone()).collect(),
@@ -102,6 +102,11 @@ impl Line {
         self.launches.iter().all(|launch| launch.runner.is_some_and(|it| it.name == first.name)).then_some(first)
     }
 
+    /// The line calls one runner by name, once.
+    pub fn is_one_call(&self) -> bool {
+        self.launches.len() == 1 && self.only_runner().is_some()
+    }
+
     /// The calls that name this runner, or else the scripts.
     pub fn launches_of(&self, runner: &Runner) -> Vec<&Launch> {
         let wanted = Some(runner.name).filter(|_| self.names(runner));
@@ -113,8 +118,12 @@ impl Line {
             --stop-on-failure --stop-on-error --stop-on-defect --abort";
         let is_x =
             |word: &str| word.starts_with('-') && word.len() <= 5 && !word.starts_with("--") && word.contains('x');
+        self.has_option(OPTIONS) || self.launches.iter().flat_map(|launch| &launch.arguments).any(|word| is_x(word))
+    }
+
+    pub fn has_option(&self, options: &str) -> bool {
         let mut arguments = self.launches.iter().flat_map(|launch| &launch.arguments);
-        arguments.any(|word| is_x(word) || has(OPTIONS, word.split('=').next().unwrap_or_default()))
+        arguments.any(|word| has(options, word.split('=').next().unwrap_or_default()))
     }
 
     /// For a failure in which no runner spoke: whether a command before the tests may be the one that failed.

@@ -18,11 +18,11 @@ pub static RUNNER: Runner = Runner {
 fn read(lines: &[&str]) -> Report {
     let mut report = Report::default();
     // Node's TAP has a reader of its own.
-    if lines.iter().any(|line| line.contains("duration_ms") || line.starts_with("# Subtest")) {
+    if lines.iter().any(|line| line.contains("duration_ms") || scan::starts_with_any(line, &["# Subtest", "# pass "])) {
         return report;
     }
     for (point, body) in tap::points(lines) {
-        match point.name.as_str() {
+        match without_time(&point.name) {
             name if point.is_ok => report.pass(name, None),
             "bats-gather-tests" => report.is_broken = true,
             name => report.failures.push(failure(name, body)),
@@ -52,6 +52,13 @@ fn failure(name: &str, body: &[&str]) -> Failure {
     let said = body.iter().filter(|line| line.starts_with(['#', ' ']) && !line.contains(", line "));
     let said: Vec<_> = said.map(|line| line.trim_start_matches('#')).collect();
     Failure::new(name, scan::message(&said)).at(body.iter().find_map(|line| frame(line)))
+}
+
+fn without_time(title: &str) -> &str {
+    title
+        .rsplit_once(" in ")
+        .filter(|(_, time)| time.strip_suffix("ms").is_some_and(scan::is_number))
+        .map_or(title, |(name, _)| name)
 }
 
 fn frame(line: &str) -> Option<Place<'_>> {

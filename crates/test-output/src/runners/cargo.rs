@@ -46,6 +46,7 @@ fn binary_name(line: &str) -> Option<&str> {
 fn read_binary(lines: &[&str], binary: Option<&str>, report: &mut Report) {
     let mut named = Vec::new();
     let mut is_in_list = false;
+    let earlier_passes = report.passes.len();
     for line in lines {
         if let Some(result) = line.strip_prefix("test result: ") {
             let count = |label| count_before(result, &[label]);
@@ -88,10 +89,15 @@ fn read_binary(lines: &[&str], binary: Option<&str>, report: &mut Report) {
     let shown_passes = &lines[..until(lines, |line| line == "failures:").len()];
     let details = if shown_passes.contains(&"successes:") { &lines[shown_passes.len()..] } else { lines };
     let known: HashSet<_> = named.iter().copied().collect();
-    let ends = |line: &str| line == "failures:";
+    let passed: HashSet<_> = report.passes[earlier_passes..].iter().map(String::as_str).collect();
+    let details = &details[..details
+        .iter()
+        .rposition(|line| *line == "failures:")
+        .filter(|_| is_listed_in_full)
+        .unwrap_or(details.len())];
     let mut own = Report::default();
-    for (name, body) in blocks(details, |line| between(line, "---- ", " stdout ----"), ends) {
-        if !is_listed_in_full || known.contains(name) {
+    for (name, body) in blocks(details, |line| between(line, "---- ", " stdout ----"), |_| false) {
+        if known.contains(name) || !is_listed_in_full && !passed.contains(name) {
             own.failures.push(failure(name, body));
         }
     }
@@ -111,7 +117,9 @@ pub fn failure(name: &str, body: &[&str]) -> Failure {
     let panic = body.iter().rposition(|line| line.contains(" panicked at "));
     let note = || body.iter().position(|line| line.contains("note: test did not panic"));
     let said = &body[panic.map(|at| at + 1).or_else(note).unwrap_or(0)..];
-    let said = until(said, |line| starts_with_any(line.trim_start(), &["note: run with", "stack backtrace", "test "]));
+    let said = until(said, |line| {
+        starts_with_any(line.trim_start(), &["note: run with", "stack backtrace", "test ", "failures:"])
+    });
     let panicked_at = panic.and_then(|at| place(body[at].split_once(" panicked at ")?.1));
     let not_panicked_at = || body.iter().find_map(|line| place(line.split_once("did not panic as expected at ")?.1));
     let doctest = || {

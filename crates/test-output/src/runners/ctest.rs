@@ -37,14 +37,18 @@ fn read(lines: &[&str]) -> Report {
             listed.push(Failure::new(name, why.split(')').next().unwrap_or(why)));
         }
     }
-    let ends = |line: &str| line.trim_start().starts_with("Start ") || line.contains("% tests") || is_cut_mark(line);
+    let ends = |line: &str| {
+        line.trim_start().starts_with("Start ")
+            || line.strip_prefix("test ").is_some_and(is_number)
+            || line.contains("% tests")
+            || is_cut_mark(line)
+    };
     for ((name, status), body) in blocks(lines, result, ends) {
         report.has_mark = true;
         if status.starts_with("Passed") {
             report.pass(name, None);
         } else if !scan::contains_any(status, &["Skipped", "Disabled"]) {
-            let frames = body.iter().filter_map(|line| place(line.trim()));
-            let at = own_frame(frames.filter(|(file, _)| file.contains('.') && !file.contains(' ')));
+            let at = own_frame(body.iter().filter_map(|line| scan::source_place(line)));
             let body = &body[body.iter().position(|line| at.is_some() && place(line.trim()) == at).unwrap_or(0)..];
             let said = Some(scan::message(body)).filter(|said| !said.is_empty());
             report.failures.push(Failure::new(name, said.unwrap_or(status.into())).at(at));

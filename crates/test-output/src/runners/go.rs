@@ -80,7 +80,7 @@ fn read_package(lines: &[&str], report: &mut Report) {
             let name = text.split(' ').next().unwrap_or(text);
             failed.push(name);
             printed.insert(name, vec!["test timed out"]);
-        } else if !starts_with_any(line, &["FAIL", "exit status"]) {
+        } else if !starts_with_any(line, &["FAIL", "exit status", "coverage: "]) {
             is_timed_out |= line.starts_with("panic: test timed out");
             printed.entry(current).or_default().push(line);
         }

@@ -34,7 +34,7 @@ pub fn failure(name: &str, body: &[&str], file: Option<&str>) -> Failure {
 
 /// Takes the line from the outermost frame in `file`.
 pub fn in_file<'a>(failure: Failure, file: &str, frames: impl Iterator<Item = Place<'a>>) -> Failure {
-    let own = frames.filter(|(path, _)| scan::file_name(path) == scan::file_name(file)).last();
+    let own = frames.filter(|(path, _)| path.ends_with(scan::file_name(file))).last();
     Failure { line: own.map(|(_, line)| line), ..failure.in_file(file) }
 }
 

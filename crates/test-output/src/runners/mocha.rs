@@ -1,6 +1,6 @@
 //! Mocha.
 
-use super::{Runner, USUAL, javascript};
+use super::{Runner, USUAL, javascript, tap};
 use crate::{
     lines::is_cut_mark,
     report::{Failure, Report},
@@ -54,5 +54,8 @@ fn read(lines: &[&str]) -> Report {
             .filter_map(|line| numbered(line.strip_prefix("  ")?.trim_start()));
         report.add_missing_leaves(listed.map(|name| Failure::new(name, "")).collect());
     }
+    let is_tap = lines.iter().any(|line| tap::point(line).is_some());
+    report.is_red |= !report.has_summary && !is_tap && lines.iter().any(|line| line.starts_with("      at Context."));
+    report.has_mark |= report.is_red;
     report
 }

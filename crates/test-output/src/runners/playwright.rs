@@ -25,12 +25,21 @@ fn read(lines: &[&str]) -> Report {
     let mut report = Report::default();
     let header = |line| title(numbered(str::strip_prefix(line, "  ")?)?);
     let details = blocks(lines, header, |line| total(line).is_some() || is_cut_mark(line));
-    let bodies: HashMap<_, _> = details.iter().copied().collect();
+    // The title of an error goes on to the step that it was in.
+    let steps = details
+        .iter()
+        .flat_map(|(title, body)| title.rmatch_indices(" › ").take(5).map(|(at, _)| (&title[..at], *body)));
+    let mut bodies: HashMap<_, _> = steps.chain(details.iter().copied()).collect();
+    let has_retries = lines.iter().any(|line| line.contains("(retry #") || line.contains("Retry #"));
     let mut failed = Vec::new();
     let mut passed = HashSet::new();
     let mut failures_to_come = 0;
     for line in lines {
         if let Some((number, label)) = total(line) {
+            // A list that a search has thinned out may have run on into that of the flaky tests.
+            if failures_to_come > 0 && label != "flaky" && has_retries {
+                failed.clear();
+            }
             failures_to_come = if label == "failed" { number } else { 0 };
             match label {
                 "failed" | "interrupted" => report.count(0, number, 0),
@@ -51,12 +60,10 @@ fn read(lines: &[&str]) -> Report {
         report.has_mark |= line.starts_with("Running ") && line.contains(" using ") && line.contains(" worker");
         report.is_broken |= line.starts_with("Error: No tests found");
     }
-    if !report.has_summary && !lines.iter().any(|line| line.contains("(retry #") || line.contains("Retry #")) {
+    if !report.has_summary && !has_retries {
         failed.extend(details.iter().map(|(title, _)| *title).filter(|title| !passed.contains(title)));
     }
-    report
-        .failures
-        .extend(failed.into_iter().filter_map(|it| failure(it, bodies.get(it).copied().unwrap_or_default())));
+    report.failures.extend(failed.into_iter().filter_map(|it| failure(it, bodies.remove(it).unwrap_or_default())));
     report
 }
 

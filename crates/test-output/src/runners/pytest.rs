@@ -26,9 +26,11 @@ fn read(lines: &[&str]) -> Report {
     let mut listed = Vec::new();
     let mut progress = Vec::new();
     let has_list = lines.iter().any(|line| section(line) == Some("short test summary info"));
+    let has_banner = lines.iter().any(|line| section(line) == Some("test session starts"));
     let mut is_in_list = !has_list;
     for line in lines {
-        read_summary(line.trim_matches(['=', ' ']), &mut report);
+        // A bare summary is that of a quiet run, or else something that a test printed.
+        read_summary(section(line).unwrap_or(if has_banner { "" } else { line }), &mut report);
         if let Some(title) = section(line) {
             is_in_list = !has_list || title == "short test summary info";
             report.has_mark |= ["test session starts", "short test summary info"].contains(&title);
@@ -38,7 +40,7 @@ fn read(lines: &[&str]) -> Report {
         } else if let Some((verdict, rest)) = line.split_once(' ').filter(|(it, _)| ["FAILED", "ERROR"].contains(it)) {
             let (id, said) = split_message(rest);
             match id.split_once("::") {
-                Some((file, name)) if is_in_list && !file.contains(' ') || has_list && is_in_list => {
+                Some((file, name)) if is_in_list && (has_list || !file.contains(' ')) => {
                     listed.push(test(file, name, said));
                 }
                 None if verdict == "ERROR" && is_in_list && (has_list || id.ends_with(".py")) => {
@@ -126,7 +128,7 @@ fn progress_line(line: &str) -> Option<(&str, &str, &str)> {
 fn add_details(lines: &[&str], report: &mut Report, is_listed_in_full: bool) {
     let mut waiting: HashMap<String, VecDeque<usize>> = HashMap::new();
     for (at, failure) in report.failures.iter().enumerate() {
-        waiting.entry(failure.name.replace("::", ".")).or_default().push_back(at);
+        waiting.entry(with_separator(&failure.name, "::", ".")).or_default().push_back(at);
     }
     let parts = lines.chunk_by(|_, next| section(next).is_none());
     let parts = parts.filter(|part| section(part[0]).is_none_or(|title| ["FAILURES", "ERRORS"].contains(&title)));
@@ -139,15 +141,21 @@ fn add_details(lines: &[&str], report: &mut Report, is_listed_in_full: bool) {
         if title.starts_with("ERROR collecting ") {
             report.is_broken = true;
         } else if let Some(tests) = waiting.get_mut(title) {
-            let at = if is_subtest { tests.front().copied() } else { tests.pop_front() };
+            let at = if is_subtest || tests.len() == 1 { tests.front().copied() } else { tests.pop_front() };
             at.into_iter().for_each(|at| explain(&mut report.failures[at], body));
-        } else if !is_listed_in_full && body.iter().any(|line| line.starts_with("E  ") || frame(line).is_some()) {
-            let (path, parameters) = title.split_at(title.find('[').unwrap_or(title.len()));
-            let mut failure = Failure::new(path.replace('.', "::") + parameters, "");
+        } else if !is_listed_in_full
+            && body.iter().any(|line| scan::starts_with_any(line, &["E  ", "[XPASS(strict)]"]) || frame(line).is_some())
+        {
+            let mut failure = Failure::new(with_separator(title, ".", "::"), "");
             explain(&mut failure, body);
             report.failures.push(failure);
         }
     }
+}
+
+fn with_separator(name: &str, from: &str, to: &str) -> String {
+    let (path, parameters) = name.split_at(name.find('[').unwrap_or(name.len()));
+    path.replace(from, to) + parameters
 }
 
 /// `--tb=line` prints "file:line: message" and no name.
@@ -172,6 +180,10 @@ fn title(line: &str) -> Option<&str> {
 }
 
 fn explain(failure: &mut Failure, body: &[&str]) {
+    // Of chained exceptions the last is the one that failed the test.
+    let last =
+        body.iter().rposition(|line| scan::starts_with_any(line, &["The above exception", "During handling of"]));
+    let body = &body[last.unwrap_or(0)..];
     let errors: Vec<_> = body.iter().filter_map(|line| line.strip_prefix("E ")).collect();
     let doctest = body.iter().position(|line| line.starts_with("Expected")).map(|at| until(&body[at..], str::is_empty));
     if !errors.is_empty() || failure.message.is_empty() {

@@ -51,6 +51,7 @@ fn read(lines: &[&str]) -> Report {
     for (name, body) in blocks(details, |line| numbered(line.strip_prefix("  ")?), ends) {
         let frames = body.iter().filter_map(|line| place(line.trim_start().strip_prefix("# ")?));
         let said = until(body, |line| starts_with_any(line.trim_start(), &["# .", "# /"]));
+        let name = name.trim_end_matches(" FIXED");
         if start.is_some() || names.contains(name) {
             report.has_mark |= body.iter().any(|line| line.contains("Failure/Error"));
             report.failures.push(Failure::new(name, scan::message(said)).at(own_frame(frames)));

@@ -1,6 +1,6 @@
 //! What can be told without knowing the runner.
 
-use super::{Operand, Runner, USUAL};
+use super::{Operand, Runner, USUAL, javascript, tap};
 use crate::{
     report::Report,
     scan::{contains_any, count_before, starts_with_any},
@@ -12,6 +12,8 @@ pub static RUNNER: Runner = Runner { read, operand: Operand::Suite, ..USUAL };
 
 fn read(lines: &[&str]) -> Report {
     let mut report = Report::default();
+    let failed = tap::points(lines).filter(|(point, _)| !point.is_ok);
+    report.failures.extend(failed.map(|(point, body)| javascript::failure(&point.name, body, None)));
     let mut counts = lines.iter().rev().take(CLOSING_LINES).map(|line| {
         (count_before(line, &["passed", "passing"]), count_before(line, &["failed", "failing", "failure", "failures"]))
     });
@@ -36,6 +38,7 @@ pub fn shows_build_error(lines: &[&str]) -> bool {
         "ERROR: file or directory not found",
         "CMake Error",
         "PHP Parse error",
+        "Error: No test",
         "PHP Fatal error",
         "go: cannot find main module",
         "go: go.mod file not found",
@@ -67,5 +70,5 @@ pub fn shows_build_error(lines: &[&str]) -> bool {
 pub fn shows_failed_script(lines: &[&str]) -> bool {
     const SIGNS: &[&str] =
         &["make: *** ", "npm error Lifecycle", "ELIFECYCLE", "error Command failed", "error: Recipe", "error: script"];
-    lines.iter().rev().take(CLOSING_LINES).any(|line| starts_with_any(line.trim_start(), SIGNS))
+    lines.iter().any(|line| starts_with_any(line.trim_start(), SIGNS) && !line.ends_with("(ignored)"))
 }

@@ -26,6 +26,7 @@ fn read(lines: &[&str]) -> Report {
     for line in lines.iter().map(|line| line.trim_start()) {
         if let Some(counts) = line.strip_prefix("Tests  ") {
             let count = |labels| count_before(counts, labels);
+            report.is_broken |= counts == "no tests";
             report.count(count(&["passed"]), count(&["failed"]), count(&["skipped", "todo"]));
         } else if line.starts_with("Test Files  ") || line.starts_with("Errors  ") {
             report.is_red |= count_before(line, &["failed", "error", "errors"]) > 0;
@@ -33,7 +34,7 @@ fn read(lines: &[&str]) -> Report {
             report.took(duration_ms(time));
         } else if line.starts_with("RUN  v") || line.starts_with('⎯') && line.contains(" Failed ") {
             report.has_mark = true;
-        } else if line.starts_with("No test files found, exiting with code 1") || line == "Tests  no tests" {
+        } else if line.starts_with("No test files found, exiting with code 1") {
             report.is_broken = true;
         } else if let Some((path, _)) = line.strip_prefix("❯ ").and_then(|rest| rest.split_once(" (")) {
             file = Some(without_project(path));
@@ -48,12 +49,22 @@ fn read(lines: &[&str]) -> Report {
         }
     }
     let ends = |line: &str| line.starts_with('⎯') || is_cut_mark(line);
-    let mut shared: &[&str] = &[];
+    let mut shared = Failure::default();
     // Tests with the same error are listed together, above one copy of it.
     for (title, body) in blocks(lines, |line| line.trim_start().strip_prefix("FAIL  "), ends).into_iter().rev() {
-        shared = if body.is_empty() { &shared[..shared.len().min(100)] } else { body };
         match title.split_once(" > ") {
-            Some((path, name)) => report.failures.push(failure(without_project(path), name, shared)),
+            Some((path, name)) => {
+                let own = failure(without_project(path), name, body);
+                shared = match body {
+                    [] => Failure {
+                        line: shared.line.filter(|_| shared.file == own.file),
+                        message: shared.message,
+                        ..own
+                    },
+                    _ => own,
+                };
+                report.failures.push(shared.clone());
+            }
             None => report.is_broken |= title.ends_with(" ]"),
         }
     }
@@ -75,5 +86,5 @@ fn failure(file: &str, name: &str, body: &[&str]) -> Failure {
 }
 
 fn frame(line: &str) -> Option<Place<'_>> {
-    place(line.trim_start().strip_prefix("❯ ")?.rsplit(' ').next()?)
+    place(line.trim_start().strip_prefix("❯ ")?)
 }

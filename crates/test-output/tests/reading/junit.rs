@@ -1,0 +1,38 @@
+use std::fs;
+
+use journal::TestOutcome;
+use test_output::read_junit;
+
+use crate::{fixtures, run};
+
+#[test]
+fn reads_the_reports_of_several_runners() {
+    for (runner, failed, name, file, line) in [
+        ("pytest", 6, "test_bad_total", "tests/test_cart.py", 6),
+        ("vitest", 4, "bad_top", "test/cart.test.js", 5),
+        ("node", 4, "bad_top", "test/cart.test.js", 5),
+        ("phpunit", 3, "test_bad_total", "tests/CartTest.php", 5),
+        ("maven", 2, "bad_total", "CartTest.java", 6),
+    ] {
+        let xml = fs::read_to_string(fixtures().join(runner).join("report.xml")).unwrap();
+        let run = read_junit(&xml, &run("./check", "", 1)).unwrap();
+        assert_eq!((run.outcome, run.failures.len()), (TestOutcome::Failed, failed), "{runner}");
+        assert!(run.failures.iter().all(|it| it.name.contains("bad") && !it.message.is_empty()), "{runner}");
+        let failure = run.failures.iter().find(|failure| failure.name == name).expect(runner);
+        assert_eq!((failure.file.as_deref(), failure.line), (Some(file), Some(line)), "{runner}");
+    }
+}
+
+#[test]
+fn a_green_report_does_not_hide_a_failed_command() {
+    let xml = "\u{feff}<testsuite><testcase name='a'/></testsuite>";
+    assert_eq!(read_junit(xml, &run("./check", "", 0)).unwrap().passed, Some(1));
+    assert_eq!(read_junit(xml, &run("./check", "", 1)).unwrap().outcome, TestOutcome::Failed);
+}
+
+#[test]
+fn a_damaged_report_is_an_error() {
+    for xml in ["", "<html/>", "<testsuite><testcase name='a'/>", "<testsuite></testcase>"] {
+        assert!(read_junit(xml, &run("./check", "", 0)).is_err(), "{xml}");
+    }
+}

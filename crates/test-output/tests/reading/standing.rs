@@ -1,0 +1,146 @@
+use std::fs;
+
+use journal::{TestOutcome, TestRun};
+use test_output::{Run, Standing, describe_run, describe_standing};
+
+use crate::{Capture, read, run};
+
+#[cfg(test)]
+fn after(capture: &str) -> Standing {
+    let mut standing = Standing::default();
+    standing.apply(&mut Capture::named(capture).read().unwrap(), 10);
+    standing
+}
+
+/// What `command` fixes of the failures in `red`, when it prints the output of `green`.
+#[cfg(test)]
+fn fixed(red: &str, command: &str, green: &str) -> Vec<String> {
+    let Some(mut run) = read(command, &Capture::named(green).output, 0) else { return Vec::new() };
+    after(red).apply(&mut run, 20);
+    run.fixed.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn a_green_run_clears_only_what_it_surely_ran() {
+    for (command, count) in [
+        ("pytest", 6),
+        ("uv run pytest -q -n 4 --tb short | tail -3", 6),
+        ("pytest tests", 6),
+        ("pytest tests/test_cart.py", 6),
+        ("pytest tests/test_cart.py::TestCart", 2),
+        ("pytest tests/test_cart.py::test_case", 1),
+        ("pytest -k 'total or library'", 2),
+        ("pytest tests/test_cart.py::test_bad", 0),
+        ("pytest tests/test_green.py", 0),
+        ("pytest -k 'not total'", 0),
+        ("pytest -m fast", 0),
+        ("pytest --ignore tests/test_cart.py", 0),
+        ("pytest $(git diff --name-only)", 0),
+        ("make test-docs", 0),
+    ] {
+        assert_eq!(fixed("pytest/failing", command, "pytest/passing").len(), count, "{command}");
+    }
+    assert_eq!(fixed("pytest/failing", "cargo test", "cargo/passing"), [""; 0]);
+    assert_eq!(fixed("jest/failing", "npx jest cart", "jest/passing").len(), 4);
+    assert_eq!(fixed("jest/failing", "npm test -- green", "jest/passing"), [""; 0]);
+    assert_eq!(fixed("jest/failing", "npm test -w other", "jest/passing"), [""; 0]);
+    assert_eq!(
+        fixed("jest/failing", "npm test -- -t 'with tax'", "jest/passing"),
+        ["cart › with tax › bad_throws (é)"]
+    );
+    assert_eq!(fixed("go/failing", "go test ./green", "go/passing"), [""; 0]);
+    assert_eq!(fixed("go/failing", "go test ./...", "go/passing").len(), 3);
+    assert_eq!(fixed("cargo/failing", "cargo test -p other", "cargo/passing"), [""; 0]);
+    assert_eq!(fixed("cargo/failing", "cargo test total", "cargo/passing"), ["tests::bad_total"]);
+    assert_eq!(fixed("cargo/failing", "cargo test | head -5", "cargo/passing"), [""; 0]);
+    assert_eq!(fixed("cargo/failing", "cargo test", "cargo/no-tests"), [""; 0]);
+}
+
+#[test]
+fn a_visible_pass_clears_its_test_even_in_a_red_run() {
+    let mut standing = after("pytest/failing");
+    let output = Capture::named("pytest/verbose").output.replace("FAILED", "PASSED");
+    let output: Vec<_> = output.lines().take(10).collect();
+    let output = output.join("\n") + "\ntests/test_cart.py::test_new FAILED";
+    let mut run = read("pytest -v -m fast | head -11", &output, 0).unwrap();
+    standing.apply(&mut run, 20);
+    assert_eq!((run.fixed, run.newly_failing), (vec!["test_bad_total".into()], vec!["test_new".into()]));
+}
+
+#[test]
+fn a_failure_keeps_the_time_it_began() {
+    let mut standing = after("pytest/native");
+    let mut run = Capture::named("pytest/failing").read().unwrap();
+    standing.apply(&mut run, 20);
+    assert_eq!(run.newly_failing.len(), 5);
+    assert_eq!(standing.failing.iter().map(|test| test.since_ms).collect::<Vec<_>>(), [10, 20, 20, 20, 20, 20]);
+}
+
+#[test]
+fn a_broken_stopped_or_older_run_clears_nothing() {
+    for (capture, at_ms) in [("pytest/load-error", 20), ("pytest/native", 20), ("pytest/no-tests", 20)] {
+        let mut standing = after("pytest/failing");
+        standing.apply(&mut Capture::named(capture).read().unwrap(), at_ms);
+        assert_eq!(standing.failing.len(), 6, "{capture}");
+    }
+    let mut standing = after("pytest/failing");
+    standing.apply(&mut read("pytest", &Capture::named("pytest/passing").output, 0).unwrap(), 9);
+    assert_eq!(standing, after("pytest/failing"));
+}
+
+#[test]
+fn packages_of_a_monorepo_stand_apart() {
+    let checkout = tempfile::tempdir().unwrap();
+    let mut standing = Standing::default();
+    let mut failing_after = |package: &str, capture| {
+        let (cwd, capture) = (checkout.path().join(package), Capture::named(capture));
+        fs::create_dir_all(&cwd).unwrap();
+        let run = Run { cwd: &cwd, checkout: checkout.path(), ..run("npx jest", &capture.output, capture.code) };
+        standing.apply(&mut test_output::read(&run).unwrap(), 1);
+        standing.failing.len()
+    };
+    assert_eq!(failing_after("web", "jest/failing"), 4);
+    assert_eq!(failing_after("api", "jest/failing"), 8);
+    assert_eq!(failing_after("docs", "jest/passing"), 8);
+    assert_eq!(failing_after("web", "jest/passing"), 4);
+}
+
+#[test]
+fn a_failure_without_names_stands_until_its_command_passes() {
+    let mut standing = Standing::default();
+    let mut outcome_after = |command, code| {
+        standing.apply(&mut read(command, "text", code).unwrap(), 1);
+        standing.outcome()
+    };
+    assert_eq!(outcome_after("make test", 2), Some(TestOutcome::Failed));
+    assert_eq!(outcome_after("pytest", 0), Some(TestOutcome::Failed));
+    assert_eq!(outcome_after("mix test", 0), Some(TestOutcome::Failed));
+    assert_eq!(outcome_after("make test", 0), Some(TestOutcome::Passed));
+}
+
+#[test]
+fn it_is_bounded_and_survives_being_saved() {
+    let mut standing = Standing::default();
+    for round in 0..4 {
+        let output: String = (0..300).map(|test| format!("FAILED t.py::test_{round}_{test} - no\n")).collect();
+        standing.apply(&mut read("pytest | grep FAILED", &output, 0).unwrap(), round);
+    }
+    assert_eq!(standing.failing.len(), 500);
+    assert_eq!(serde_json::from_str::<Standing>(&serde_json::to_string(&standing).unwrap()).unwrap(), standing);
+}
+
+#[test]
+fn words_for_a_notification() {
+    let describe = |capture| describe_run(&Capture::named(capture).read().unwrap());
+    assert_eq!(describe("ctest/failing"), "2 tests failing: bad_total, bad_slow");
+    assert_eq!(describe("cargo/nocapture"), "1 test failing: tests::bad_total");
+    assert_eq!(describe("jest/passing"), "2 passed");
+    assert_eq!(describe("cargo/no-tests"), "No tests ran");
+    assert_eq!(describe_run(&TestRun::default()), "Tests did not build or load");
+    assert_eq!(describe_standing(&Standing::default()), None);
+
+    let mut standing = after("bun/failing");
+    standing.apply(&mut Capture::named("bun/passing").read().unwrap(), 20);
+    let words = "4 tests failing: bad_top, cart > with tax > bad_throws (é), cart > bad_case 2 and 1 more";
+    assert_eq!(describe_standing(&standing).unwrap(), words);
+}
