@@ -53,7 +53,7 @@ pub const EVENTS: &[Event] = &[
     notice("PostToolUseFailure", "After a tool fails", Tool),
     gate("PostToolBatch", "After a batch of tool calls", Nothing),
     notice("Notification", "When Claude Code notifies you", Name(&["permission_prompt", "idle_prompt"])),
-    gate("Stop", "When Claude finishes", Nothing),
+    gate("Stop", "When a turn ends", Nothing),
     notice("StopFailure", "When an API error ends a turn", Name(&["rate_limit", "authentication_failed"])),
     notice("Interrupt", "When a turn is interrupted", Name(&[])),
     notice("SubagentStart", "When a subagent starts", AGENTS),
@@ -83,6 +83,12 @@ pub const EVENTS: &[Event] = &[
 impl Event {
     pub fn named(name: &str) -> Option<&'static Self> {
         EVENTS.iter().find(|event| event.name == name)
+    }
+
+    /// The event that was probably meant by `pretooluse` or `pre_tool_use`.
+    pub(crate) fn resembling(name: &str) -> Option<&'static Self> {
+        let letters = name.replace(['_', '-', ' '], "");
+        EVENTS.iter().find(|event| event.name.eq_ignore_ascii_case(&letters))
     }
 }
 

@@ -54,7 +54,8 @@ pub(crate) struct Loaded {
 impl Loaded {
     pub fn read(source: Source, path: PathBuf) -> Self {
         let document = Document::read(&path);
-        let mut faults = document.as_ref().map(|document| schema::faults(&document.value)).unwrap_or_default();
+        let rules = if source == Source::Plugin { schema::hook_faults } else { schema::faults };
+        let mut faults = document.as_ref().map(|document| rules(&document.value)).unwrap_or_default();
         // The client keeps what it can of a policy.
         faults.iter_mut().for_each(|fault| fault.is_fatal &= source != Source::Managed);
         Self { source, path, document, faults }
@@ -108,6 +109,10 @@ impl Files {
         self.claude.dir.join("settings.json")
     }
 
+    pub(crate) fn installed_plugins_file(&self) -> PathBuf {
+        self.claude.dir.join("plugins").join("installed_plugins.json")
+    }
+
     /// The file that a change to `source` goes to.
     pub fn file(&self, source: Source, project: &Project) -> Result<PathBuf> {
         Ok(match source {
@@ -144,7 +149,7 @@ impl Files {
     /// They need not exist and are replaced by renaming, so watch their folders. A link's target is listed too.
     pub fn watched(&self, project: Option<&Project>) -> Vec<PathBuf> {
         let paths = self.paths(project).into_iter().map(|(_, path)| path);
-        let plugins = self.claude.dir.join("plugins").join("installed_plugins.json");
+        let plugins = self.installed_plugins_file();
         let mut paths: Vec<_> = paths.chain([plugins]).flat_map(|path| [crate::write::resolve(&path), path]).collect();
         paths.dedup();
         paths

@@ -3,21 +3,36 @@
 //! Everything starts from [`Files`]. A method that would write gives a [`Plan`], which changes nothing until it is
 //! applied.
 
+mod doctor;
+mod edit;
 mod events;
 mod files;
 mod git;
+mod handler;
 mod install;
 mod json;
+mod list;
+mod matcher;
 mod memory;
+mod overlap;
 mod pause;
+mod programs;
 mod schema;
+mod script;
 mod slots;
 mod switch;
+mod trial;
 mod write;
 
+pub use doctor::{Finding, Kind};
+pub use edit::Definition;
 pub use events::{EVENTS, Event, Subject};
 pub use files::{Files, Source};
 pub use install::{Connection, ConnectionState, installed_config_dir};
+pub use list::{Control, Hook, IgnoredFile, Listing, Permission, Plugin};
+pub use matcher::{Reach, TOOLS};
+pub use overlap::{Job, Overlap};
 pub use pause::Pause;
 pub use switch::{Decider, GlobalSwitch, Switch};
+pub use trial::{Checked, Expectation, Sample, Trial, Verdict};
 pub use write::{FileChange, Outdated, Plan, UndoToken};

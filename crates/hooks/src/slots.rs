@@ -60,9 +60,10 @@ pub fn slots(settings: &Value) -> Vec<Slot> {
             let nth = *seen.entry(matcher.clone()).and_modify(|nth| *nth += 1).or_insert(0);
             let in_group = |slot: &mut Slot| (&slot.event, &slot.matcher, slot.group) == (event, &matcher, nth);
             let mut all: Vec<_> = off.extract_if(.., in_group).collect();
+            let taken: Vec<_> = all.iter().map(|slot| slot.position).collect();
             let mut position = 0;
             for (index, handler) in items(&group["hooks"]).iter().enumerate() {
-                while all.iter().any(|slot| !slot.is_on && slot.position == position) {
+                while taken.contains(&position) {
                     position += 1;
                 }
                 all.push(Slot {
@@ -94,12 +95,20 @@ impl Document {
         Ok(format!("{}/hooks/0", self.push(&["hooks", event], &group)?))
     }
 
-    /// Removes a handler, and its group if that holds no other.
+    /// The other handlers of its group, whether on or off.
+    fn siblings(&self, slot: &Slot) -> Vec<Slot> {
+        slots(&self.value).into_iter().filter(|other| other.shares_group(slot) && other != slot).collect()
+    }
+
+    /// Its group, if it has that to itself.
+    pub fn own_group(&self, slot: &Slot) -> Option<String> {
+        self.group_of(slot).filter(|_| self.siblings(slot).is_empty())
+    }
+
+    /// Removes a handler, and its group if that holds nothing else.
     pub fn remove_handler(&mut self, slot: &Slot) -> Result<()> {
-        let others: Vec<_> = slots(&self.value).into_iter().filter(|it| it.shares_group(slot) && it != slot).collect();
-        let group = self
-            .group_of(slot)
-            .filter(|group| others.is_empty() && items(&self.get(group)["hooks"]).len() == usize::from(slot.is_on));
+        let is_bare = |group: &String| members(self.get(group)).all(|(key, _)| key == "matcher" || key == "hooks");
+        let group = self.own_group(slot).filter(is_bare);
         if !slot.is_on {
             self.prune(parent(&slot.pointer))?;
         } else if group.is_none() {
@@ -137,7 +146,7 @@ impl Document {
         let entry = parent(&slot.pointer);
         let text = self.raw(&slot.pointer).context("the hook is gone")?.to_owned();
         let spacing = self.get(entry)["spacing"].as_str().unwrap_or_default().to_owned();
-        let others: Vec<_> = slots(&self.value).into_iter().filter(|it| it.shares_group(slot) && it != slot).collect();
+        let others = self.siblings(slot);
         let place = match self.group_of(slot) {
             Some(group) => {
                 let index = others.iter().filter(|other| other.is_on && other.position < slot.position).count();

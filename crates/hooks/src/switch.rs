@@ -74,6 +74,11 @@ impl Switch {
         }
     }
 
+    /// Only a policy's own `disableAllHooks` stops a policy's hooks.
+    pub(crate) fn silences(&self, is_managed: bool) -> bool {
+        !self.is_on && (!is_managed || (self.is_locked && self.decided_by.as_ref().is_some_and(|it| it.key == KEY)))
+    }
+
     /// Whether there is anything to do.
     fn allows(&self, is_on: bool) -> Result<bool> {
         match &self.decided_by {
@@ -87,8 +92,12 @@ impl Switch {
 
 impl Files {
     pub fn switch(&self, project: &Project) -> Switch {
-        let switch = Switch::of(self.load(Some(project)).iter());
-        let paused_until = self.pause_of(project).filter(|_| !switch.is_on).map(|pause| pause.until);
+        self.switch_from(project, &self.load(Some(project)))
+    }
+
+    pub(crate) fn switch_from(&self, project: &Project, files: &[Loaded]) -> Switch {
+        let switch = Switch::of(files.iter());
+        let paused_until = (!switch.is_on).then(|| self.pause_of(project)).flatten().map(|pause| pause.until);
         Switch { paused_until, ..switch }
     }
 

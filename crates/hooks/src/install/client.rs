@@ -40,31 +40,6 @@ fn parse(text: &str) -> Option<Version> {
 }
 
 impl Files {
-    /// Finds a program on `PATH`, or else where installers put it: a desktop's `PATH` is often shorter than a terminal's.
-    pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
-        let find = |path| which::which_in(name, Some(path), &self.dirs.home).ok();
-        find(self.search_path.clone()).or_else(|| find(std::env::join_paths(self.usual_places()).ok()?))
-    }
-
-    fn usual_places(&self) -> Vec<PathBuf> {
-        let home = &self.dirs.home;
-        let in_home = [
-            ".local/bin",
-            ".claude/local",
-            ".npm-global/bin",
-            ".bun/bin",
-            ".cargo/bin",
-            ".volta/bin",
-            "AppData/Roaming/npm",
-        ];
-        let mut places = Vec::from(in_home.map(|folder| home.join(folder)));
-        places.extend(entries(&home.join(".nvm/versions/node")).iter().rev().map(|node| node.join("bin")));
-        if cfg!(target_os = "macos") {
-            places.extend(["/opt/homebrew/bin", "/usr/local/bin"].map(PathBuf::from));
-        }
-        places
-    }
-
     pub(super) fn client_version(&self) -> Option<Version> {
         self.version_told().or_else(|| self.version_left_behind())
     }

@@ -10,7 +10,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged};
+use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged, tokens::Token};
 use serde_json::Value;
 
 const MAX_BYTES: u64 = 2 * 1024 * 1024;
@@ -96,19 +96,32 @@ pub fn members(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
     value.as_object().into_iter().flatten()
 }
 
-fn options(lenient: bool) -> ParseOptions {
-    ParseOptions {
-        allow_comments: lenient,
-        allow_trailing_commas: lenient,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
+const STRICT: ParseOptions = ParseOptions {
+    allow_comments: false,
+    allow_trailing_commas: false,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
+
+/// The text without its trailing commas, if those are all that is wrong with it.
+pub fn without_trailing_commas(text: &str) -> Option<String> {
+    let json = text.trim_start_matches(BOM);
+    let collect = CollectOptions { tokens: true, ..CollectOptions::default() };
+    let lenient = ParseOptions { allow_trailing_commas: true, ..STRICT };
+    let tokens = jsonc_parser::parse_to_ast(json, &collect, &lenient).ok()?.tokens?;
+    let mut mended = text.to_owned();
+    for pair in tokens.windows(2).rev() {
+        if matches!((&pair[0].token, &pair[1].token), (Token::Comma, Token::CloseBrace | Token::CloseBracket)) {
+            mended.remove(text.len() - json.len() + pair[0].range.start);
+        }
     }
+    (mended != text).then_some(mended)
 }
 
 pub fn read_text(path: &Path) -> Result<Option<String>, Unreadable> {
@@ -128,7 +141,7 @@ impl Document {
         let unreadable = |line, cause: String| Unreadable { path: path.to_owned(), line, cause };
         let whole = text.as_deref().unwrap_or_default();
         let json = whole.strip_prefix(BOM).unwrap_or(whole);
-        let tree = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &options(false))
+        let tree = jsonc_parser::parse_to_ast(json, &CollectOptions::default(), &STRICT)
             .map_err(|error| unreadable(error.line_display(), format!("it is not valid JSON ({})", error.kind())))?;
         let root = tree.value.map(|value| Node::of(&value, None, whole.len() - json.len()));
         let value: Value = serde_json::from_str(if root.is_some() { json } else { "{}" })

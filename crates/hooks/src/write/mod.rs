@@ -72,6 +72,10 @@ impl Plan {
         self.writes.is_empty() && self.chores.is_empty() && self.entries.is_empty()
     }
 
+    pub(crate) fn noting(notes: Vec<String>) -> Self {
+        Self { notes, ..Self::default() }
+    }
+
     fn stamp(&mut self, parts: &[&[u8]]) {
         self.fingerprint = config::digest(&[&[self.fingerprint.as_bytes()], parts].concat());
     }

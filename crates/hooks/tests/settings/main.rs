@@ -2,8 +2,14 @@
 
 #![allow(clippy::unwrap_used, reason = "the helpers here serve tests")]
 
+mod doctor;
+mod editing;
 mod install;
+mod list;
+mod properties;
 mod switch;
+#[cfg(unix)]
+mod trial;
 mod writing;
 
 use std::{
@@ -14,7 +20,7 @@ use std::{
 
 use config::{Dirs, Project};
 use hooks::{Files, Plan, Source, UndoToken};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 struct World {
     files: Files,
@@ -75,6 +81,14 @@ impl World {
         self.files.apply(&plan.unwrap()).unwrap()
     }
 
+    fn hooks(&self) -> Vec<hooks::Hook> {
+        self.files.list(&self.project).hooks
+    }
+
+    fn id(&self, command: &str) -> String {
+        self.hooks().into_iter().find(|hook| hook.command == command).unwrap().id
+    }
+
     fn install(&self) -> Option<UndoToken> {
         self.apply(self.files.install(&self.bridge, false))
     }
@@ -93,6 +107,14 @@ fn write_program(path: &Path, text: &str) {
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     let script = r#"printf %s "$1" > "$0" && chmod 755 "$0""#;
     assert!(Command::new("sh").args(["-c", script]).arg(path).arg(text).status().unwrap().success());
+}
+
+fn command(line: &str) -> Value {
+    json!({"type": "command", "command": line})
+}
+
+fn one_hook(event: &str, matcher: &str, handler: Value) -> Value {
+    json!({"hooks": {event: [{"matcher": matcher, "hooks": [handler]}]}})
 }
 
 fn refusal<T: std::fmt::Debug>(result: anyhow::Result<T>) -> String {

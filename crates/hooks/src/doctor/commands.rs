@@ -1,0 +1,229 @@
+//! Faults in what a command hook runs. Where reading cannot tell, nothing is reported.
+
+use std::path::Path;
+
+use shell::Operator;
+
+use super::{Doctor, Finding, Kind, remedy::Remedy, settings::edit_of, when_it_fails};
+use crate::{
+    Event, Hook,
+    json::pointer,
+    script::{Call, Code, Script, Surroundings, is_among, quote_placeholders},
+};
+
+const BUILT_IN: &str = ". : [ [[ (( alias bg break builtin caller cd command compgen continue declare dirs disown echo eval \
+    exec exit export false fg getopts hash jobs kill let local mapfile popd printf pushd pwd read readarray readonly return \
+    set setopt shift shopt source test time times trap true type typeset ulimit umask unalias unset wait";
+const OF_ONE_SYSTEM: &str = "osascript afplay say open pbcopy terminal-notifier notify-send paplay aplay xdg-open xclip \
+    powershell cmd cygpath wslpath md5 md5sum gtimeout timeout gdate shasum sha256sum";
+/// Names that are programs for sure, rather than functions from a file that the script loads.
+const WELL_KNOWN: &str = "jq yq python python3 node npx bun uv curl";
+
+impl Doctor<'_> {
+    pub(super) fn examine_command(&mut self, hook: &Hook, surroundings: &Surroundings<'_>) {
+        self.examine_quoting(hook, surroundings);
+        let codes = surroundings.read(hook);
+        let has_own_path = surroundings.variables().any(|(name, _)| name == "PATH")
+            || codes
+                .iter()
+                .any(|code| sets(&code.text, "PATH") || code.text.contains("activate") || code.text.contains("nvm"));
+        for code in &codes {
+            for (index, call) in code.calls.iter().enumerate() {
+                let is_optional = is_fallback(&code.calls, index);
+                if let Some(script) = call.script.as_ref().filter(|script| script.path.exists() || !is_optional) {
+                    self.examine_script(hook, &codes, call, script);
+                }
+                if !is_optional && !has_own_path {
+                    self.examine_program(hook, &codes, code, call);
+                }
+                let is_fed = index.checked_sub(1).is_some_and(|before| code.calls[before].command.program() == "xargs");
+                self.findings.extend(
+                    endless_stop(hook, &codes, call).or_else(|| idle_formatter(hook, call).filter(|_| !is_fed)),
+                );
+            }
+        }
+    }
+
+    fn is_installed(&mut self, name: &str) -> bool {
+        *self.programs.entry(name.to_owned()).or_insert_with(|| self.files.find_program(name).is_some())
+    }
+
+    fn examine_quoting(&mut self, hook: &Hook, surroundings: &Surroundings<'_>) {
+        let handler = &hook.slot.handler;
+        let is_shell = handler.get("args").is_none() && handler["shell"] != "powershell";
+        let Some(command) = handler["command"].as_str().filter(|_| is_shell) else { return };
+        let quoted = quote_placeholders(command);
+        let spaced = surroundings.variables().find(|(name, value)| value.contains(' ') && command.contains(name));
+        let words = |line| surroundings.commands(line, surroundings.folder, &[]);
+        if let Some((name, _)) = spaced.filter(|_| quoted != command && words(&quoted) != words(command)) {
+            let problem = format!("`${name}` is not in quotes, and the path has a space, so the shell cuts it in two.");
+            let finding = Finding::about(
+                hook,
+                Kind::UnquotedPath,
+                [&problem, when_it_fails(hook), &format!("Write `{quoted}`.")],
+            );
+            self.findings.push(finding.with(edit_of(hook, pointer(&hook.slot.pointer, "command"), command, &quoted)));
+        }
+    }
+
+    fn examine_script(&mut self, hook: &Hook, codes: &[Code], call: &Call, script: &Script) {
+        let (path, name) = (&script.path, self.files.dirs.abbreviate(&script.path));
+        let report =
+            |kind, problem: String, fix: &str| Finding::about(hook, kind, [&problem, when_it_fails(hook), fix]);
+        // Git Bash has paths of its own, such as /usr/bin, and finds a program without its extension.
+        if cfg!(windows)
+            && (path.exists() || which::which(path).is_ok() || call.command.argv.iter().any(|it| it.starts_with('/')))
+        {
+            return;
+        }
+        if !path.exists() {
+            if !is_probed(codes, &path.file_name().unwrap_or_default().to_string_lossy()) {
+                let blocks = call.command.program().starts_with("python")
+                    && Event::named(&hook.event).is_some_and(|it| it.can_block);
+                let consequence = if blocks {
+                    "Python then exits with 2, so the hook blocks every time."
+                } else {
+                    when_it_fails(hook)
+                };
+                let fix = "Restore the file, correct the path, or switch the hook off.";
+                self.findings.push(Finding::about(
+                    hook,
+                    Kind::MissingScript,
+                    [&format!("{name} does not exist."), consequence, fix],
+                ));
+            }
+            return;
+        }
+        // A plugin's files are its author's to change.
+        let mend = |remedy| Some(remedy).filter(|_| hook.plugin.is_none());
+        if script.is_direct && which::which(path).is_err() {
+            let finding = report(Kind::NotExecutable, format!("{name} is not executable."), "Run `chmod +x` on it.");
+            self.findings.push(finding.with(mend(Remedy::MakeExecutable(path.clone())).filter(|_| path.is_file())));
+        }
+        let first_line = script.text.as_deref().and_then(|text| text.split('\n').next()).unwrap_or_default();
+        if first_line.ends_with('\r') && (script.is_shell || (script.is_direct && first_line.starts_with("#!"))) {
+            let finding = report(
+                Kind::CarriageReturns,
+                format!("{name} has Windows line endings (CRLF)."),
+                "Save it with LF line endings.",
+            );
+            self.findings.push(finding.with(mend(Remedy::UseLineFeeds(path.clone()))));
+        }
+        if let Some(interpreter) = script.interpreter().filter(|_| script.is_direct)
+            && !(if interpreter.contains('/') {
+                Path::new(interpreter).exists()
+            } else {
+                self.is_installed(interpreter)
+            })
+        {
+            let problem = format!("{name} needs `{interpreter}`, which is not installed.");
+            self.findings.push(report(
+                Kind::MissingInterpreter,
+                problem,
+                "Install it, or change the script's first line.",
+            ));
+        }
+    }
+
+    fn examine_program(&mut self, hook: &Hook, codes: &[Code], code: &Code, call: &Call) {
+        let name = &call.command.argv[0];
+        let mentions = |word: &str| codes.iter().any(|code| code.text.contains(word));
+        let loads_code =
+            || codes.iter().flat_map(|code| &code.calls).any(|it| is_among(&it.command.argv[0], "source . eval"));
+        let is_no_program = call.is_supplied
+            || !shell::is_known(name)
+            || name.is_empty()
+            || name.contains(['\\', '='])
+            || is_among(name, BUILT_IN);
+        // A script that is started by its path has been looked at; an interpreter has not.
+        let is_found = || {
+            let path = call.command.cwd.join(name);
+            call.script.as_ref().is_none_or(|script| script.is_direct) || cfg!(windows) || path.exists()
+        };
+        if is_no_program || if name.contains('/') { is_found() } else { self.is_installed(name) } {
+            return;
+        }
+        let may_never_run = is_probed(codes, name)
+            || (is_among(&call.command.program(), OF_ONE_SYSTEM) && (mentions("uname") || mentions("OSTYPE")))
+            || (call.is_formatter() && mentions("esac"));
+        if may_never_run || mentions(&format!("{name}()")) || (loads_code() && !is_among(name, WELL_KNOWN)) {
+            return;
+        }
+        let caller = code.script.as_ref().map_or("The hook".into(), |script| self.files.dirs.abbreviate(script));
+        let kind = if call.script.is_some() { Kind::MissingInterpreter } else { Kind::MissingProgram };
+        let problem = format!("{caller} needs `{name}`, which is not installed.");
+        let fix = format!("Install `{name}`, or call it by its full path.");
+        self.findings.push(Finding::about(hook, kind, [&problem, when_it_fails(hook), &fix]));
+    }
+}
+
+fn sets(text: &str, variable: &str) -> bool {
+    text.split(|c: char| c.is_whitespace() || c == ';')
+        .any(|word| word.split_once('=').is_some_and(|(name, _)| name == variable))
+}
+
+/// Whether the hook looks for a program or file before it relies on it.
+fn is_probed(codes: &[Code], name: &str) -> bool {
+    codes.iter().flat_map(|code| &code.calls).any(|Call { command, .. }| {
+        let is_probe = is_among(&command.argv[0], "command which type hash test [ [[") && !command.is_wrapper;
+        is_probe && command.argv[1..].iter().any(|word| shell::path::file_name(word) == name)
+    })
+}
+
+/// Whether it is one of two ways to do the job, as in `pwsh x.ps1 || ./x.sh`.
+fn is_fallback(calls: &[Call], index: usize) -> bool {
+    let is_pair = |pair: &[Call]| {
+        pair[0].command.followed_by == Operator::Or
+            && pair.iter().all(|call| !is_among(&call.command.argv[0], BUILT_IN))
+    };
+    calls[index.saturating_sub(1)..calls.len().min(index + 2)].windows(2).any(is_pair)
+}
+
+fn endless_stop(hook: &Hook, codes: &[Code], call: &Call) -> Option<Finding> {
+    let (tool, args) = call.tool();
+    let starts_session = is_among(&tool, "claude claude-code")
+        && args
+            .first()
+            .is_none_or(|first| !is_among(first, "--version -v --help mcp plugin config update doctor auth"));
+    if hook.event != "Stop" || !starts_session {
+        return None;
+    }
+    let is_hookless =
+        args.iter().any(|arg| ["disableAllHooks", "--bare", "--setting-sources"].iter().any(|it| arg.contains(it)));
+    // The usual way out is a variable that the hook sets for the inner session and tests on entry.
+    let has_flag = codes.iter().any(|code| {
+        let flags = code
+            .text
+            .split([' ', '\t', '\n', ';'])
+            .filter_map(|word| word.strip_suffix("=1").or(word.strip_suffix("=true")));
+        flags
+            .into_iter()
+            .any(|flag| code.text.contains(&format!("${flag}")) || code.text.contains(&format!("${{{flag}")))
+    });
+    let texts = [
+        "This Stop hook starts `claude`, whose own turn ends and runs the hook again.",
+        "Sessions start one another without end, and each one costs money.",
+        r#"Start it with `--settings '{"disableAllHooks":true}'`."#,
+    ];
+    (!is_hookless && !has_flag).then(|| Finding::about(hook, Kind::EndlessStop, texts))
+}
+
+fn idle_formatter(hook: &Hook, call: &Call) -> Option<Finding> {
+    if hook.event != "PostToolUse" || !call.is_formatter() {
+        return None;
+    }
+    let (tool, args) = call.tool();
+    // One with a subcommand, such as `cargo fmt`, takes the whole project when it is given nothing.
+    let has_subcommand = args.first().is_some_and(|first| is_among(first, "format fmt"));
+    let files: Vec<_> = args.iter().skip(has_subcommand.into()).filter(|arg| !arg.starts_with('-')).collect();
+    let is_idle = if files.is_empty() {
+        !has_subcommand && !args.iter().any(|arg| arg.starts_with("--stdin") || is_among(arg, "- --version"))
+    } else {
+        files.iter().all(|file| file.chars().all(|c| c == shell::UNSET))
+    };
+    let problem =
+        format!("`{tool}` is given no file: Claude Code names the file in JSON on standard input, not in a variable.");
+    let fix = "Pass it \"$(jq -r .tool_input.file_path)\", or use `tenterhook enable format`.";
+    is_idle
+        .then(|| Finding::about(hook, Kind::FormatterWithoutFile, [&problem, "The edited file is not formatted.", fix]))
+}

@@ -1,0 +1,135 @@
+//! Finds set-ups that do not do what they seem to. It runs nothing.
+
+mod commands;
+mod remedy;
+mod settings;
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+use config::Project;
+use serde::Serialize;
+use ts_rs::TS;
+
+use self::remedy::Remedy;
+use crate::{Event, Files, Hook, events::is_guard, list::Setup};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "FindingKind")]
+pub enum Kind {
+    FileIgnored,
+    HandlerDropped,
+    UnknownEvent,
+    DuplicateKey,
+    DeadMatcher,
+    DeadCondition,
+    MissingScript,
+    NotExecutable,
+    CarriageReturns,
+    MissingInterpreter,
+    MissingProgram,
+    UnquotedPath,
+    EndlessStop,
+    FormatterWithoutFile,
+    SwitchedOff,
+    OurHandlers,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(rename = "DoctorFinding")]
+pub struct Finding {
+    /// The same for as long as the fault is.
+    pub id: String,
+    pub kind: Kind,
+    pub file: PathBuf,
+    pub line: usize,
+    /// The id of the hook that it is about.
+    pub hook: Option<String>,
+    pub problem: String,
+    pub consequence: String,
+    pub fix: String,
+    /// Whether [`Files::fix`] has a plan for it.
+    pub is_fixable: bool,
+    #[serde(skip)]
+    remedy: Option<Remedy>,
+}
+
+impl Finding {
+    fn new(kind: Kind, file: &Path, line: usize, [problem, consequence, fix]: [&str; 3]) -> Self {
+        let [problem, consequence, fix] = [problem, consequence, fix].map(|text| secrets::mask(text).into_owned());
+        let id = config::digest(&[file.as_os_str().as_encoded_bytes(), &line.to_le_bytes(), problem.as_bytes()]);
+        let (id, file) = (id[..8].to_owned(), file.to_owned());
+        Self { id, kind, file, line, hook: None, problem, consequence, fix, is_fixable: false, remedy: None }
+    }
+
+    fn about(hook: &Hook, kind: Kind, texts: [&str; 3]) -> Self {
+        Self { hook: Some(hook.id.clone()), ..Self::new(kind, &hook.file, hook.line, texts) }
+    }
+
+    fn with(self, remedy: Option<Remedy>) -> Self {
+        Self { is_fixable: remedy.is_some(), remedy, ..self }
+    }
+}
+
+/// What follows when a hook cannot do its work.
+fn when_it_fails(hook: &Hook) -> &'static str {
+    if hook.slot.handler["onFailure"] == "block" && Event::named(&hook.event).is_some_and(|event| event.can_block) {
+        "The hook fails, and so blocks every time."
+    } else if is_guard(&hook.event) {
+        "The hook fails, so this guard lets everything through."
+    } else {
+        "The hook fails, and Claude Code carries on without it."
+    }
+}
+
+/// One run over any number of projects.
+struct Doctor<'a> {
+    files: &'a Files,
+    findings: Vec<Finding>,
+    /// Which programs are installed, as far as they were looked for.
+    programs: HashMap<String, bool>,
+}
+
+impl Files {
+    /// A fault in a file that the projects share is told once. With no project, the user's own files are examined.
+    /// `bridge` is this version's bridge, with which our own handlers can be repaired.
+    pub fn doctor(&self, projects: &[Project], bridge: Option<&Path>) -> Vec<Finding> {
+        let mut doctor = Doctor { files: self, findings: Vec::new(), programs: HashMap::new() };
+        doctor.examine_connection(bridge);
+        let home = projects.is_empty().then(|| Project::containing(&self.dirs.home));
+        for project in projects.iter().chain(&home) {
+            doctor.examine(project, &self.setup(project));
+        }
+        let mut seen = HashSet::new();
+        doctor.findings.retain(|finding| seen.insert(finding.id.clone()));
+        doctor.findings
+    }
+}
+
+impl Doctor<'_> {
+    fn examine(&mut self, project: &Project, setup: &Setup) {
+        let hooks = self.files.hooks_in(project, setup);
+        setup.holders.iter().filter(|holder| holder.is_enabled()).for_each(|holder| self.examine_file(holder, &hooks));
+        self.examine_switch(project, setup, &hooks);
+        for hook in hooks.iter().filter(|hook| hook.enabled && !hook.is_ours) {
+            self.examine_filters(setup, hook);
+            self.examine_command(hook, &self.files.surroundings(project, setup, hook));
+        }
+    }
+
+    fn examine_connection(&mut self, bridge: Option<&Path>) {
+        let connection = self.files.connection(bridge);
+        if connection.state.is_repairable() {
+            let texts = [
+                &connection.summary,
+                "The guard, the history and notifications may miss events.",
+                "Run `tenterhook install`.",
+            ];
+            let finding = Finding::new(Kind::OurHandlers, &connection.file, connection.line, texts);
+            self.findings.push(finding.with(bridge.map(|bridge| Remedy::Reinstall(bridge.to_owned()))));
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Faults that show in the settings themselves.
+
+use config::Project;
+use serde_json::Value;
+
+use super::{
+    Doctor, Finding, Kind,
+    remedy::{Edit, Remedy},
+};
+use crate::{
+    Event, Hook, Source, Subject, handler,
+    json::{Document, parent, pointer, read_text, without_trailing_commas},
+    list::{Holder, Setup},
+    schema::Fault,
+};
+
+const FILE_IGNORED: &str = "Claude Code ignores the whole file: none of its hooks or permission rules apply.";
+
+fn is_editable(source: Source) -> bool {
+    matches!(source, Source::User | Source::Project | Source::Local)
+}
+
+pub(super) fn edit_of(hook: &Hook, pointer: String, was: &str, now: &str) -> Option<Remedy> {
+    is_editable(hook.source).then(|| Remedy::Edit { pointer, was: was.into(), edit: Edit::Set(now.into()) })
+}
+
+fn sentence(cause: &str) -> String {
+    let (first, rest) = cause.split_at(cause.ceil_char_boundary(1));
+    format!("{}{rest}.", first.to_uppercase())
+}
+
+/// The advice, and the edit if there is only one right one.
+fn cure(document: &Document, fault: &Fault, event: Option<&str>) -> (String, Option<Edit>) {
+    if let Some(name) = event {
+        return match Event::resembling(name).map(|event| event.name) {
+            Some(meant) if document.value["hooks"].get(meant).is_none() => {
+                (format!("Rename it to `{meant}`."), Some(Edit::Rename(meant)))
+            }
+            Some(meant) => (format!("Move its hooks to `{meant}`."), None),
+            None => ("Use one of Claude Code's events, such as `PreToolUse`, `PostToolUse` or `Stop`.".into(), None),
+        };
+    }
+    let value = document.get(&fault.pointer);
+    let unquoted = value.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
+    let is_timeout = fault.pointer.ends_with("/timeout");
+    match unquoted {
+        Some(meant)
+            if (is_timeout && meant.as_f64() > Some(0.0))
+                || (meant.is_boolean() && fault.cause.contains("true or false")) =>
+        {
+            (format!("Write {meant} without the quotes."), Some(Edit::Set(meant)))
+        }
+        _ if is_timeout => (
+            "Give it in seconds, or remove `timeout` to get the default.".into(),
+            Some(Edit::Unset).filter(|_| value.as_f64().is_some() || value.is_null()),
+        ),
+        _ if fault.cause == "`hooks` is missing" => {
+            (r#"Wrap the handler: {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}."#.into(), None)
+        }
+        _ => ("Correct that entry, or remove it.".into(), None),
+    }
+}
+
+impl Doctor<'_> {
+    pub(super) fn examine_file(&mut self, holder: &Holder, hooks: &[Hook]) {
+        let (file, is_editable) = (&holder.file.path, is_editable(holder.file.source));
+        let document = match &holder.file.document {
+            Ok(document) => document,
+            Err(unreadable) => {
+                let is_commas =
+                    read_text(file).ok().flatten().and_then(|text| without_trailing_commas(&text)).is_some();
+                let fix = if is_commas {
+                    "Remove the comma before the closing bracket."
+                } else {
+                    "Correct that line. JSON allows no comments."
+                };
+                let finding = Finding::new(
+                    Kind::FileIgnored,
+                    file,
+                    unreadable.line,
+                    [&sentence(&unreadable.cause), FILE_IGNORED, fix],
+                );
+                return self
+                    .findings
+                    .push(finding.with((is_commas && is_editable).then_some(Remedy::DropTrailingCommas)));
+            }
+        };
+        for fault in &holder.file.faults {
+            let event = fault
+                .pointer
+                .strip_prefix("/hooks/")
+                .filter(|name| !name.contains('/') && Event::named(name).is_none());
+            let (kind, consequence) = match event {
+                _ if fault.is_fatal => (Kind::FileIgnored, FILE_IGNORED),
+                Some(_) => (Kind::UnknownEvent, "Its hooks never run, and Claude Code warns about it at each start."),
+                None => (Kind::HandlerDropped, "Claude Code drops this entry, so it has no effect."),
+            };
+            let (fix, edit) = cure(document, fault, event);
+            let (pointer, was) = (fault.pointer.clone(), document.get(&fault.pointer).clone());
+            let finding = Finding::new(kind, file, holder.line(&pointer), [&sentence(&fault.cause), consequence, &fix]);
+            let hook =
+                hooks.iter().find(|it| it.file == *file && [&*pointer, parent(&pointer)].contains(&&*it.slot.pointer));
+            let remedy = edit.filter(|_| is_editable).map(|edit| Remedy::Edit { pointer, was, edit });
+            self.findings.push(Finding { hook: hook.map(|hook| hook.id.clone()), ..finding.with(remedy) });
+        }
+        let at_top = document.hidden_keys("").into_iter().filter(|(key, _)| matches!(*key, "hooks" | "permissions"));
+        for (key, line) in at_top.chain(document.hidden_keys("/hooks")) {
+            let texts = [
+                &format!("`{key}` is written twice."),
+                "Only the last one counts, so what is under this one has no effect.",
+                "Merge the two.",
+            ];
+            self.findings.push(Finding::new(Kind::DuplicateKey, file, line, texts));
+        }
+    }
+
+    pub(super) fn examine_switch(&mut self, project: &Project, setup: &Setup, hooks: &[Hook]) {
+        let switch = &setup.switch;
+        let Some(decider) = switch.decided_by.as_ref().filter(|_| !switch.is_on && switch.paused_until.is_none())
+        else {
+            return;
+        };
+        let silenced = hooks.iter().find(|hook| hook.enabled && hook.why_idle.is_some() && hook.file != decider.file);
+        let Some(silenced) = silenced else { return };
+        let problem = format!("`{}` turns hooks off in {}.", decider.key, project.name());
+        let consequence =
+            format!("Hooks from other files, such as {}, do not run.", self.files.dirs.abbreviate(&silenced.file));
+        let fix = if switch.is_locked {
+            "Ask whoever manages your organisation's policy."
+        } else {
+            "If that is not meant, run `tenterhook hooks on --all`."
+        };
+        let finding = Finding::new(Kind::SwitchedOff, &decider.file, decider.line, [&problem, &consequence, fix]);
+        self.findings.push(finding.with((!switch.is_locked).then(|| Remedy::SwitchOn(project.clone()))));
+    }
+
+    /// Its matcher and its `if`.
+    pub(super) fn examine_filters(&mut self, setup: &Setup, hook: &Hook) {
+        let Some(event) = Event::named(&hook.event) else { return };
+        let matcher = hook.matcher.as_deref().unwrap_or_default();
+        let reach = event.reach(matcher);
+        if let Some(why) = &reach.problem {
+            let (what, consequence) = match reach.names.as_slice() {
+                [] => ("matches nothing", "The hook never runs.".to_owned()),
+                names => ("is partly dead", format!("The hook runs only for {}.", names.join(", "))),
+            };
+            let fix = match (&reach.correction, event.subject) {
+                (Some(meant), _) => format!("Write `{meant}`."),
+                (_, Subject::OneOf(names) | Subject::Name(names)) => {
+                    format!("Use a value such as `{}`.", names.join("|"))
+                }
+                _ => "Name tools, as in `Edit|Write`, and narrow the call with `if`, as in `Write(*.md)`.".into(),
+            };
+            let at = pointer(parent(parent(&hook.slot.pointer)), "matcher");
+            let holder = setup.holders.iter().find(|holder| holder.file.path == hook.file);
+            let line = holder.map_or(hook.line, |holder| holder.line(&at));
+            let problem = format!("The matcher `{matcher}` {what}: {why}.");
+            let finding = Finding::new(Kind::DeadMatcher, &hook.file, line, [&problem, &consequence, &fix]);
+            let remedy = reach.correction.and_then(|meant| edit_of(hook, at, matcher, &meant));
+            self.findings.push(Finding { hook: Some(hook.id.clone()), ..finding.with(remedy) });
+        }
+        let Some(rule) = handler::condition(&hook.slot.handler) else { return };
+        let tool = rule.split('(').next().unwrap_or_default();
+        let (problem, fix) = if event.subject != Subject::Tool {
+            (format!("`if` filters tool calls, and {} has none.", event.name), "Remove `if`, and test inside the hook.")
+        } else if tool.contains('|') {
+            (format!("`if` takes one permission rule, and `{rule}` is a list."), "Put the tools in the matcher.")
+        } else {
+            return;
+        };
+        self.findings.push(Finding::about(hook, Kind::DeadCondition, [&problem, "The hook never runs.", fix]));
+    }
+}

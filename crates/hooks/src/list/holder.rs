@@ -1,0 +1,79 @@
+//! Every file that may hold hooks for a project.
+
+use std::path::{Path, PathBuf};
+
+use config::Project;
+use serde_json::{Value, json};
+
+use super::{front_matter, plugins::Plugin};
+use crate::{
+    Files, Source, Switch,
+    files::Loaded,
+    json::{Document, members},
+    schema,
+};
+
+pub(crate) struct Holder {
+    pub file: Loaded,
+    /// The plugin, skill or agent.
+    pub owner: Option<String>,
+    pub plugin: Option<Plugin>,
+    /// Where the hooks start, if the document is only an extract of the file.
+    pub first_line: Option<usize>,
+}
+
+impl Holder {
+    pub(super) fn extract(source: Source, path: &Path, hooks: &Value, first_line: usize) -> Self {
+        let document = Document::parse(path, Some(json!({ "hooks": hooks }).to_string()));
+        let faults = document.as_ref().map(|document| schema::hook_faults(&document.value)).unwrap_or_default();
+        let file = Loaded { source, path: PathBuf::from(path), document, faults };
+        Self { first_line: Some(first_line), ..file.into() }
+    }
+
+    pub fn line(&self, pointer: &str) -> usize {
+        self.first_line.or(self.file.document.as_ref().ok().map(|document| document.line(pointer))).unwrap_or(1)
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.plugin.as_ref().is_none_or(|plugin| plugin.enabled)
+    }
+}
+
+impl From<Loaded> for Holder {
+    fn from(file: Loaded) -> Self {
+        Self { file, owner: None, plugin: None, first_line: None }
+    }
+}
+
+/// All that decides what runs in a project, read once.
+pub(crate) struct Setup {
+    pub holders: Vec<Holder>,
+    pub plugins: Vec<Plugin>,
+    pub switch: Switch,
+    /// What the settings add to a hook's environment.
+    pub env: Vec<(String, String)>,
+}
+
+impl Setup {
+    pub fn settings(&self) -> impl Iterator<Item = &Loaded> {
+        self.holders.iter().filter(|holder| holder.owner.is_none()).map(|holder| &holder.file)
+    }
+}
+
+impl Files {
+    pub(crate) fn setup(&self, project: &Project) -> Setup {
+        let files = self.load(Some(project));
+        let (switch, plugins) = (self.switch_from(project, &files), self.plugins(project, &files));
+        let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let env = files.iter().flat_map(|file| members(file.setting("env")));
+        let env = env.map(|(name, value)| (name.clone(), text(value))).collect();
+        let mut holders: Vec<Holder> = files.into_iter().map(Holder::from).collect();
+        holders.extend(plugins.iter().flat_map(Plugin::holders));
+        let mut folders = vec![self.claude.dir.clone(), project.checkout.join(".claude")];
+        folders.dedup_by_key(|folder| crate::write::resolve(folder));
+        for folder in folders {
+            holders.extend(front_matter::skills(&folder).into_iter().chain(front_matter::agents(&folder)));
+        }
+        Setup { holders, plugins, switch, env }
+    }
+}

@@ -1,0 +1,120 @@
+//! Plugins, which are switched as a whole.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use config::Project;
+use serde::Serialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+use super::{front_matter, holder::Holder};
+use crate::{
+    Files, Plan, Source,
+    files::Loaded,
+    json::{Document, items, members, pointer},
+    write::resolve,
+};
+
+const KEY: &str = "enabledPlugins";
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+#[ts(rename = "ClaudePlugin")]
+pub struct Plugin {
+    /// `name@marketplace`.
+    pub id: String,
+    pub enabled: bool,
+    /// The strongest file that names it.
+    pub decided_by: Source,
+    pub root: PathBuf,
+}
+
+fn json_in(path: &Path) -> Value {
+    Document::read(path).map(|document| document.value).unwrap_or_default()
+}
+
+/// A list of versions also stands for "on".
+fn decision<'a>(id: &str, files: impl DoubleEndedIterator<Item = &'a Loaded>) -> Option<(bool, Source)> {
+    files.rev().find_map(|file| Some((file.setting(KEY).get(id)? != false, file.source)))
+}
+
+fn one_or_many(value: &Value) -> &[Value] {
+    if value.is_array() { items(value) } else { std::slice::from_ref(value) }
+}
+
+impl Plugin {
+    pub(super) fn holders(&self) -> Vec<Holder> {
+        let manifest = Document::read(&self.root.join(".claude-plugin").join("plugin.json")).ok();
+        let mut paths = vec![self.root.join("hooks").join("hooks.json")];
+        let mut holders = Vec::new();
+        if let Some(manifest) = &manifest {
+            for entry in one_or_many(&manifest.value["hooks"]) {
+                let path = entry.as_str().map(|path| self.root.join(path).components().collect());
+                paths.extend(path.filter(|path| !paths.contains(path)));
+                if entry.is_object() {
+                    let hooks = entry.get("hooks").unwrap_or(entry);
+                    holders.push(Holder::extract(Source::Plugin, &manifest.path, hooks, manifest.line("/hooks")));
+                }
+            }
+        }
+        holders.extend(paths.into_iter().map(|path| Loaded::read(Source::Plugin, path).into()));
+        holders.extend(front_matter::skills(&self.root));
+        for holder in &mut holders {
+            holder.plugin = Some(self.clone());
+            holder.owner.get_or_insert_with(|| self.id.clone());
+        }
+        holders
+    }
+}
+
+impl Files {
+    /// The installed plugins that the project's settings name.
+    pub(super) fn plugins(&self, project: &Project, files: &[Loaded]) -> Vec<Plugin> {
+        let folder = self.claude.dir.join("plugins");
+        let (installed, markets) =
+            (json_in(&self.installed_plugins_file()), json_in(&folder.join("known_marketplaces.json")));
+        let plugins = members(&installed["plugins"]).filter_map(|(id, installs)| {
+            let (enabled, decided_by) = decision(id, files.iter())?;
+            let fit = |install: &&Value| match install["projectPath"].as_str().map(|path| resolve(path.as_ref())) {
+                Some(path) if path == project.root || path == project.checkout => 0,
+                None => 1,
+                Some(_) => 2,
+            };
+            let copy = one_or_many(installs).iter().min_by_key(fit)?["installPath"].as_str()?;
+            let root = source_folder(id, &markets).unwrap_or_else(|| copy.into());
+            Some(Plugin { id: id.clone(), enabled, decided_by, root })
+        });
+        plugins.collect()
+    }
+
+    /// Turns a whole plugin on or off in one project, for this user only.
+    pub fn set_plugin(&self, project: &Project, id: &str, is_on: bool) -> Result<Plan> {
+        let (mut plan, files) = (Plan::default(), self.load(Some(project)));
+        let (is_on_now, source) =
+            decision(id, files.iter()).with_context(|| format!("no settings file names a plugin `{id}`"))?;
+        if is_on_now == is_on {
+            return Ok(plan);
+        }
+        ensure!(source != Source::Managed, "your organisation's policy decides whether {id} is on");
+        let mut local = self.open(&self.file(Source::Local, project)?)?;
+        if decision(id, files.iter().filter(|file| file.path != local.path)).is_some_and(|(it, _)| it == is_on) {
+            local.unset(&pointer(&pointer("", KEY), id))?;
+        } else {
+            local.set("", &[KEY, id], &is_on.into())?;
+        }
+        plan.note(format!("This switches all of {id} in {}: its skills, agents and servers too.", project.name()));
+        plan.note("A session that is already running follows after `/reload-plugins` or a restart.");
+        self.save_in(&mut plan, project, local)?;
+        Ok(plan)
+    }
+}
+
+/// A plugin of a marketplace that is a local folder runs from there, not from its installed copy.
+fn source_folder(id: &str, markets: &Value) -> Option<PathBuf> {
+    let (name, market) = id.split_once('@')?;
+    let source = Some(&markets[market]["source"]).filter(|source| source["source"] == "directory")?;
+    let folder = Path::new(source["path"].as_str()?);
+    let catalogue = json_in(&folder.join(".claude-plugin").join("marketplace.json"));
+    let entry = items(&catalogue["plugins"]).iter().find(|entry| entry["name"] == name)?;
+    dunce::canonicalize(folder.join(entry["source"].as_str()?)).ok()
+}

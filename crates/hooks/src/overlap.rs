@@ -1,0 +1,94 @@
+//! Hooks whose job Tenterhook already does.
+
+use config::Project;
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{
+    Files, Hook, Source,
+    script::{Call, Code, is_among},
+};
+
+const NOTIFIERS: [&str; 6] =
+    ["notify-send", "dunstify", "terminal-notifier", "display notification", "BurntToast", "ToastNotification"];
+const GUARDED: [&str; 5] = [".env", "rm -rf", "id_rsa", "package-lock.json", "push --force"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "HookJob")]
+pub enum Job {
+    Notify,
+    Guard,
+    Format,
+    Lint,
+    Tests,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+#[ts(rename = "HookOverlap")]
+pub struct Overlap {
+    pub hook: Hook,
+    pub job: Job,
+    pub advice: &'static str,
+}
+
+impl Job {
+    fn of(hook: &Hook, codes: &[Code]) -> Option<Self> {
+        let calls = || codes.iter().flat_map(|code| &code.calls);
+        let scripts = || calls().filter_map(|call| call.script.as_ref()?.text.as_ref());
+        let lines = || codes.iter().take(1).map(|code| &code.text).chain(scripts()).flat_map(|text| text.lines());
+        let mentions = |words: &[&str]| {
+            lines().any(|line| !line.trim_start().starts_with('#') && words.iter().any(|word| line.contains(word)))
+        };
+        let is_linter = |call: &Call| is_among(&call.tool().0, "eslint ruff flake8 pylint shellcheck rubocop biome");
+        match hook.event.as_str() {
+            "PreToolUse" => mentions(&GUARDED).then_some(Self::Guard),
+            "PostToolUse" | "Stop" if calls().any(runs_tests) => Some(Self::Tests),
+            "PostToolUse" | "Stop" if calls().any(Call::is_formatter) => Some(Self::Format),
+            "PostToolUse" | "Stop" if calls().any(is_linter) => Some(Self::Lint),
+            "Stop" | "StopFailure" | "Notification" | "PermissionRequest" => {
+                mentions(&NOTIFIERS).then_some(Self::Notify)
+            }
+            _ => None,
+        }
+    }
+
+    fn advice(self) -> &'static str {
+        match self {
+            Self::Notify => "Tenterhook notifies you too, so you would hear twice. You can switch this hook off.",
+            Self::Guard => {
+                "Tenterhook's guard also protects secrets and stops destructive commands; compare with `tenterhook rules`."
+            }
+            Self::Format => "Tenterhook can format after each edit: `tenterhook enable format`.",
+            Self::Lint => "Tenterhook can lint after each edit and tell Claude: `tenterhook enable lint`.",
+            Self::Tests => "Tenterhook can run the tests when a turn ends and tell Claude: `tenterhook enable tests`.",
+        }
+    }
+}
+
+fn runs_tests(call: &Call) -> bool {
+    let (tool, args) = call.tool();
+    is_among(&tool, "pytest unittest jest vitest rspec")
+        || (is_among(&tool, "npm pnpm yarn bun cargo go make") && args.iter().take(2).any(|arg| arg == "test"))
+}
+
+impl Files {
+    /// Among the enabled hooks in the settings files.
+    pub fn overlaps(&self, project: &Project) -> Vec<Overlap> {
+        let setup = self.setup(project);
+        let hooks = self.hooks_in(project, &setup).into_iter();
+        let theirs = hooks
+            .filter(|hook| hook.enabled && !hook.is_ours && hook.owner.is_none() && hook.source != Source::Managed);
+        let overlaps = theirs.filter_map(|hook| {
+            let job = Job::of(&hook, &self.surroundings(project, &setup, &hook).read(&hook))?;
+            Some(Overlap { hook, job, advice: job.advice() })
+        });
+        overlaps.collect()
+    }
+
+    /// The user's own hooks that would double our notifications. Their ids hold in every project.
+    pub fn double_notifiers(&self) -> Vec<Hook> {
+        let overlaps = self.overlaps(&Project::containing(&self.dirs.home)).into_iter();
+        overlaps.filter(|it| it.job == Job::Notify && it.hook.source == Source::User).map(|it| it.hook).collect()
+    }
+}

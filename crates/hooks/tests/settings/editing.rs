@@ -1,0 +1,77 @@
+use hooks::{Definition, Job, Source::*};
+use serde_json::json;
+
+use crate::{World, command, one_hook, refusal};
+
+#[test]
+fn a_switched_off_hook_outlives_a_rewrite_and_our_data() {
+    let world = World::new();
+    let settings = one_hook("PreToolUse", "Bash", command("./guard.sh"));
+    world.put(Local, &settings);
+    let id = world.id("./guard.sh");
+    world.apply(world.files.set_enabled(&world.project, &id, false));
+    assert!(!world.json(Local)["hooks"].to_string().contains("guard.sh"));
+    assert!(world.files.uninstall().unwrap().notes.concat().contains("tenterhook hooks on"));
+    let mut rewritten = world.json(Local);
+    rewritten.as_object_mut().unwrap().remove("hooks");
+    world.put(Local, format!("{rewritten:#}"));
+    std::fs::remove_dir_all(&world.files.dirs.data).unwrap();
+    world.apply(world.files.set_enabled(&world.project, &id, true));
+    assert_eq!(world.json(Local), settings);
+}
+
+#[test]
+fn a_change_touches_only_what_differs() {
+    let world = World::new();
+    let text = r#"{ "hooks": { "PreToolUse": [ { "matcher" : "Edit", "note": 1, "hooks": [ {"command":"a" , "type":"command", "x": 1.50} ] } ] } }"#;
+    world.put(Project, text);
+    let mut definition = world.files.definition(&world.project, &world.id("a")).unwrap();
+    (definition.matcher, definition.handler["command"]) = (Some("Write".into()), "b".into());
+    world.apply(world.files.change(&world.project, &world.id("a"), &definition, None));
+    assert_eq!(world.text(Project).unwrap(), text.replace("Edit", "Write").replace("\"a\"", "\"b\""));
+}
+
+#[test]
+fn add_move_and_remove_leave_nothing_behind() {
+    let world = World::new();
+    let definition = Definition::command("Stop", None, "say done");
+    world.apply(world.files.add(&world.project, Local, &definition));
+    assert!(world.files.add(&world.project, Local, &definition).unwrap().is_empty());
+    world.apply(world.files.move_to(&world.project, &world.id("say done"), User));
+    assert_eq!((world.text(Local), world.hooks()[0].source), (None, User));
+    world.apply(world.files.remove(&world.project, &world.id("say done")));
+    assert_eq!(world.text(User), None);
+}
+
+#[test]
+fn what_the_client_would_drop_is_refused() {
+    let world = World::new();
+    let cases = [
+        ("preToolUse", command("x"), "spelled like `PreToolUse`"),
+        ("PreToolUse", json!({"type": "command", "command": "x", "timeout": 0}), "`timeout` must be a number above 0"),
+        ("Stop", json!({"type": "script", "command": "x"}), "`type` must be"),
+        ("Stop", json!({"type": "http", "url": "example.com"}), "a full URL"),
+        ("Stop", command(" "), "empty"),
+    ];
+    for (event, handler, cause) in cases {
+        let definition = Definition { event: event.into(), matcher: None, handler };
+        assert!(refusal(world.files.add(&world.project, Local, &definition)).contains(cause), "{cause}");
+    }
+    assert_eq!(Definition::command("PreToolUse", Some("edit"), "x").validate().unwrap().len(), 1);
+}
+
+#[test]
+fn jobs_that_we_already_do_are_recognised() {
+    let world = World::new();
+    crate::write(&world.files.dirs.home.join("done.py"), "run(['osascript', '-e', 'display notification'])");
+    world.put(User, one_hook("Stop", "", command("python3 ~/done.py")));
+    world.put(
+        Project,
+        one_hook("PostToolUse", "Edit", command("jq -r .tool_input.file_path | xargs npx prettier --write")),
+    );
+    world.put(Local, one_hook("Stop", "", command("echo done >> log")));
+    let jobs: Vec<_> = world.files.overlaps(&world.project).iter().map(|overlap| overlap.job).collect();
+    assert_eq!(jobs, [Job::Format, Job::Notify]);
+    world.apply(world.files.set_enabled(&world.project, &world.files.double_notifiers()[0].id, false));
+    assert!(world.files.double_notifiers().is_empty());
+}
