@@ -54,7 +54,7 @@ fn cure(document: &Document, fault: &Fault, event: Option<&str>) -> (String, Opt
             "Give it in seconds, or remove `timeout` to get the default.".into(),
             Some(Edit::Unset).filter(|_| value.as_f64().is_some() || value.is_null()),
         ),
-        _ if fault.cause == "`hooks` is missing" => {
+        _ if fault.cause == "this entry has no `hooks`" => {
             (r#"Wrap the handler: {"matcher": "…", "hooks": [{"type": "command", "command": "…"}]}."#.into(), None)
         }
         _ => ("Correct that entry, or remove it.".into(), None),

@@ -68,7 +68,7 @@ impl Shape {
             }
             (Self::Object(required, optional), Value::Object(map)) => {
                 if let Some((key, _)) = required.iter().find(|(key, _)| !map.contains_key(*key)) {
-                    return Err((at, format!("`{key}` is missing")));
+                    return Err((at, format!("this entry has no `{key}`")));
                 }
                 let mut present = required.iter().chain(optional).filter(|(key, _)| map.contains_key(*key));
                 return present.try_for_each(|(key, shape)| shape.check(&map[*key], pointer(&at, key)));
