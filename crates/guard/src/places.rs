@@ -44,10 +44,6 @@ pub fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
-pub fn is_dependency(path: &str) -> bool {
-    path.split('/').any(|part| is_among(part, DEPENDENCIES))
-}
-
 impl<'a> Places<'a> {
     pub fn new(cx: &'a Context<'a>, climbs: bool) -> Self {
         Self {
@@ -103,10 +99,16 @@ impl<'a> Places<'a> {
         self.checkouts().iter().filter_map(|checkout| inside(path, checkout)).min_by_key(|rest| rest.len())
     }
 
+    /// Installed by a package manager. What lies above the project does not count.
+    pub fn is_dependency(&self, path: &str) -> bool {
+        let is_listed = |path: &str| path.split('/').any(|part| is_among(part, DEPENDENCIES));
+        is_listed(path) && self.in_project(path).is_none_or(is_listed)
+    }
+
     /// Made by a build or a package manager, inside the project.
     pub fn is_generated(&self, path: &str) -> bool {
         self.in_project(path)
-            .is_some_and(|rest| is_dependency(rest) || rest.split('/').any(|part| is_among(part, BUILD_OUTPUT)))
+            .is_some_and(|rest| self.is_dependency(path) || rest.split('/').any(|part| is_among(part, BUILD_OUTPUT)))
     }
 
     /// The innermost temp folder that holds the path, or is it.

@@ -7,7 +7,6 @@ use shell::{Effect, Git, path};
 
 use crate::{
     case::{Case, Hit, changes, text_of},
-    places::is_dependency,
     wildcard::{self, found_on_disk},
 };
 
@@ -66,7 +65,7 @@ pub fn lockfiles(case: &Case) -> Vec<Hit> {
         let resolves_conflict = has_conflict(&text_of(path))
             || matches!(&case.action, Action::Edit { replacements, .. } if replacements.iter().any(|edit| has_conflict(edit.old)));
         let is_new_copy = source.as_ref().is_some_and(|source| path::file_name(source) == name) && !found_on_disk(path);
-        let is_allowed = resolves_conflict || is_new_copy || is_dependency(path) || case.places.is_temp(&file.real);
+        let is_allowed = resolves_conflict || is_new_copy || case.places.is_dependency(path) || case.places.is_temp(&file.real);
         (!is_allowed).then(|| {
             let shown = case.places.show(path);
             format!("{shown} is generated, so it is not edited by hand. Change the manifest and run `{command}`.")

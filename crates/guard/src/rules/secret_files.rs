@@ -6,7 +6,7 @@ use shell::{Change, Effect, Exposure, path};
 
 use crate::{
     case::{Case, File, Hit, changes, text_of},
-    places::{is_among, is_dependency},
+    places::is_among,
     wildcard::{self, found_on_disk},
 };
 
@@ -77,7 +77,7 @@ fn is_harmless(case: &Case, path: &str) -> bool {
         let text = text_of(path);
         (text.contains("BEGIN CERTIFICATE") || text.contains("PUBLIC KEY-")) && !text.contains("PRIVATE KEY")
     };
-    is_dependency(path::parent(path))
+    case.places.is_dependency(path::parent(path))
         || (has_word(path, "pem key") && is_certificate())
         || (case.places.in_project(path).is_some_and(is_meant_to_be_shared)
             && found_on_disk(path)

@@ -58,6 +58,12 @@ fn a_project_or_home_under_tmp_is_not_scratch_space() {
 }
 
 #[test]
+fn the_folders_above_a_project_excuse_nothing() {
+    assert_eq!(rule_in("/no-home", "/no-home/venv/shop", &bash("cat .env")), "secret-files");
+    assert_eq!(rule_in("/no-home", "/no-home/build/shop", &bash("rm -rf .git")), "recursive-delete");
+}
+
+#[test]
 fn our_own_files_are_protected() {
     let world = World::bare();
     for file in [world.dirs.config_file(), world.dirs.bridge(), world.dirs.state().join("grants.json")] {
