@@ -4,7 +4,7 @@ use claude::{Dialect, ToolCall};
 use proptest::{
     prelude::*,
     sample::select,
-    test_runner::{Config, RngSeed},
+    test_runner::{Config, RngSeed, TestRunner},
 };
 
 use crate::world::{World, bash};
@@ -17,36 +17,41 @@ const PIECES: &str = "(¦)¦((¦))¦$(¦$((¦${¦${a:-¦${a[¦{¦}¦{ ¦; }¦{a,
     eval ¦sh -c ¦sudo ¦xargs ¦xargs -I¦find ¦-exec ¦-name ¦-o ¦rm -rf ¦cat ¦cd ¦cp ¦echo ¦printf ¦sed -i ¦git ¦python -c ¦\
     open('¦curl ¦.env¦C:\\¦pwsh -c ¦cmd /c ¦iex ¦gci ¦$_¦$a = ";
 
-fn survives(world: &World, line: &str) {
-    let judge = || [Dialect::Bash, Dialect::PowerShell].map(|dialect| world.judge(&ToolCall::shell(line, dialect)));
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, judge);
-        assert!(thread.expect("a thread").join().is_ok(), "{line:?}");
-    });
+/// Both shells must come to an answer on each line.
+fn assert_survives(cases: u32, lines: impl FnOnce() -> BoxedStrategy<String> + Send + 'static) {
+    let run = move || {
+        let config = Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() };
+        World::bare().within(|cx| {
+            let outcome = TestRunner::new(config).run(&lines(), |line| {
+                for dialect in [Dialect::Bash, Dialect::PowerShell] {
+                    guard::judge(&ToolCall::shell(&line, dialect), cx);
+                }
+                Ok(())
+            });
+            outcome.map_err(|error| error.to_string())
+        })
+    };
+    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).expect("a thread");
+    assert_eq!(thread.join().expect("its outcome"), Ok(()));
 }
 
 fn soup(most: usize) -> impl Strategy<Value = String> {
     prop::collection::vec(select(PIECES.split('¦').collect::<Vec<_>>()), 0..most).prop_map(|pieces| pieces.concat())
 }
 
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
+#[test]
+fn any_mix_of_syntax_gets_an_answer() {
+    assert_survives(5_000, || soup(16).boxed());
 }
 
-proptest! {
-    #![proptest_config(seeded(2_000))]
-    #[test]
-    fn any_mix_of_syntax_gets_an_answer(line in soup(16)) {
-        survives(&World::bare(), &line);
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(200))]
-    #[test]
-    fn any_syntax_repeated_gets_an_answer(open in soup(4), middle in soup(4), close in soup(3), times in select(&[4, 23, 2_000][..])) {
-        survives(&World::bare(), &[open.repeat(times), middle, close.repeat(times)].concat());
-    }
+#[test]
+fn any_syntax_repeated_gets_an_answer() {
+    assert_survives(200, || {
+        let parts = (soup(4), soup(4), soup(3), select(&[4, 23, 2_000][..]));
+        parts
+            .prop_map(|(open, middle, close, times)| [open.repeat(times), middle, close.repeat(times)].concat())
+            .boxed()
+    });
 }
 
 #[test]
@@ -55,7 +60,8 @@ fn the_deepest_nesting_fits_the_stack() {
         [open.repeat(shell::MAX_NESTING - 1), "f".to_owned(), close.repeat(shell::MAX_NESTING - 1)].concat()
     };
     for line in [nested("echo \"$(", ")\""), nested("if a; then ", "; fi"), nested("(", " )")] {
-        survives(&World::bare(), &format!("f() {{ eval '{line}'; }}; f"));
+        let recursive = format!("f() {{ eval '{line}'; }}; f");
+        assert_survives(1, || Just(recursive).boxed());
         World::bare().assert_rules(&[(
             &line.replace("f)", "rm -rf ~)").replace(" f;", " rm -rf ~;").replace("f )", "rm -rf ~ )"),
             "recursive-delete",
