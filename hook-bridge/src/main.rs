@@ -1,1 +1,53 @@
-fn main() {}
+//! The hook that Claude Code runs: read, decide, record, reply.
+//!
+//! It blocks only on purpose. Whatever goes wrong in here, it exits with 0, since 2 would mean "block".
+
+mod checking;
+mod client;
+mod guarding;
+mod permission;
+mod recorder;
+mod run;
+
+use std::io::{self, IsTerminal, Read, Write};
+
+use claude::{MAX_PAYLOAD_BYTES, Payload};
+
+use crate::{recorder::Recorder, run::Run};
+
+const USAGE: &str = "This is Tenterhook's hook: Claude Code runs it with an event on standard input.\n\
+                     Connect it with `tenterhook install`.";
+
+fn main() {
+    match std::env::args_os().nth(1) {
+        Some(flag) if flag == "--version" => return say(concat!("tenterhook-bridge ", env!("CARGO_PKG_VERSION"))),
+        Some(flag) if flag == "--help" => return say(USAGE),
+        _ if io::stdin().is_terminal() => return say(USAGE),
+        _ => {}
+    }
+    let mut recorder = Recorder::new();
+    let Some(payload) = recorder.surviving("reading the event", |_| read_payload()) else { return };
+    match payload {
+        Ok(payload) => {
+            recorder.surviving("handling the event", |recorder| Run::new(&payload, recorder).handle());
+            if let Some(reply) = recorder.finish(&payload) {
+                say(&reply);
+            }
+        }
+        Err(error) => recorder.problem(&format!(
+            "The bridge could not use its input, because {error:#}. That event was neither checked nor recorded. \
+             If this keeps happening, run `tenterhook doctor`."
+        )),
+    }
+}
+
+fn read_payload() -> anyhow::Result<Payload> {
+    let mut input = Vec::with_capacity(8 * 1024);
+    io::stdin().lock().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut input)?;
+    Payload::parse(&input)
+}
+
+/// `println!` would panic if the client has gone.
+fn say(line: &str) {
+    let _ = writeln!(io::stdout(), "{line}");
+}

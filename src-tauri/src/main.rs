@@ -1,1 +1,82 @@
-fn main() {}
+//! Tenterhook's tray icon, notifications and window. What they show and do is decided in `app`.
+
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+#[cfg(target_os = "linux")]
+mod bus;
+mod host;
+mod logging;
+mod notifier;
+mod tray;
+mod window;
+
+use std::{panic, process::ExitCode, sync::Arc};
+
+use anyhow::{Result, bail};
+use app::App;
+use tauri::RunEvent;
+
+const USAGE: &str =
+    "Tenterhook's tray app.\n\nUsage: tenterhook-tray [--hidden]\n\n  --hidden  start in the tray, with no window";
+const NO_DISPLAY: &str = "there is no display to show the tray icon on. \
+                          Events are recorded all the same: watch them with `tenterhook log --follow`";
+
+fn main() -> ExitCode {
+    let result = match std::env::args_os().nth(1).map(|argument| argument.to_string_lossy().into_owned()).as_deref() {
+        None => run(false),
+        Some("--hidden") => run(true),
+        Some("--version") => say(concat!("tenterhook-tray ", env!("CARGO_PKG_VERSION"))),
+        Some("--help" | "-h") => say(USAGE),
+        Some(other) => Err(anyhow::anyhow!("{other} is not an option\n\n{USAGE}")),
+    };
+    result.map_or_else(
+        |error| {
+            eprintln!("tenterhook-tray: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn say(text: &str) -> Result<()> {
+    Ok(std::io::Write::write_all(&mut std::io::stdout(), format!("{text}\n").as_bytes())?)
+}
+
+fn run(is_hidden: bool) -> Result<()> {
+    let app = Arc::new(App::of_user()?);
+    let Some(claim) = app.claim_tray()? else {
+        return if is_hidden { Ok(()) } else { app.knock() };
+    };
+    logging::start(&app.dirs);
+    // Even if there turns out to be no display.
+    app.end_overdue_pauses();
+
+    let builder = tauri::Builder::default()
+        .manage(Arc::clone(&app))
+        .manage(window::Listener::default())
+        .invoke_handler(tauri::generate_handler![window::call, window::subscribe]);
+    // The toolkit panics when it cannot reach a display.
+    let Ok(desktop) = panic::catch_unwind(panic::AssertUnwindSafe(|| builder.build(tauri::generate_context!()))) else {
+        bail!(NO_DISPLAY);
+    };
+    #[allow(unused_mut, reason = "only macOS changes it")]
+    let mut desktop = desktop?;
+    #[cfg(target_os = "macos")]
+    desktop.set_activation_policy(tauri::ActivationPolicy::Accessory);
+
+    let mut claim = Some(claim);
+    desktop.run(move |handle, event| match event {
+        RunEvent::Ready => {
+            if let Some(Err(error)) = claim.take().map(|claim| host::start(handle, &app, claim, is_hidden)) {
+                tracing::error!("could not start: {error:#}");
+                handle.exit(1);
+            }
+        }
+        // Closing the window leaves the tray.
+        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        #[cfg(target_os = "macos")]
+        RunEvent::Reopen { .. } => window::open(handle, None),
+        _ => {}
+    });
+    Ok(())
+}

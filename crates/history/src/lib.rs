@@ -32,6 +32,7 @@ fn first_place_at(at: Millis) -> Place {
 
 pub struct History {
     db: Connection,
+    file: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, TS)]

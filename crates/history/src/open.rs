@@ -25,11 +25,9 @@ impl History {
         .with_context(|| format!("could not open the history in {}", path.display()))
     }
 
-    /// A database in memory, for as long as the real one cannot be opened.
-    pub fn in_memory() -> Result<Self> {
-        let mut db = Connection::open_in_memory()?;
-        Migrations::from_slice(&MIGRATIONS).to_latest(&mut db)?;
-        Ok(Self { db })
+    /// False once the file has been deleted or set aside, after which this connection would write into the void.
+    pub fn is_at(&self, path: &Path) -> bool {
+        identity(path) == self.file
     }
 
     /// Moves the files aside, never deleting them, and starts a new history that says so.
@@ -76,7 +74,7 @@ impl History {
         }
         // The journal keeps every event until `sync` has been called, so commits need not wait for the disk.
         db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216")?;
-        Ok(Self { db })
+        Ok(Self { db, file: identity(path) })
     }
 
     /// Makes everything committed so far survive a power cut.
@@ -94,4 +92,12 @@ impl History {
 pub fn is_damage(error: &anyhow::Error) -> bool {
     let mut codes = error.chain().filter_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code());
     codes.any(|code| matches!(code, ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+}
+
+/// Windows lets nobody remove a file that SQLite has open.
+fn identity(path: &Path) -> Option<u64> {
+    #[cfg(unix)]
+    return path.metadata().ok().map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata));
+    #[cfg(windows)]
+    return path.exists().then_some(0);
 }

@@ -5,6 +5,12 @@ use std::fs;
 use history::{Erasure, History, Query};
 use journal::*;
 
+fn empty() -> (tempfile::TempDir, History) {
+    let dir = tempfile::tempdir().unwrap();
+    let history = History::open(&dir.path().join("history.db")).unwrap();
+    (dir, history)
+}
+
 fn call(id: &str, target: &str) -> Call {
     Call { id: Some(id.into()), tool: "Bash".into(), verb: Verb::Run, target: target.into() }
 }
@@ -31,7 +37,7 @@ fn add(history: &mut History, events: &[Event]) {
 /// The one row that the reports make, whether they come in one batch or in several.
 fn merged(reports: &[Event]) -> What {
     let rows = [reports.len(), 1].map(|size| {
-        let mut history = History::in_memory().unwrap();
+        let (_dir, mut history) = empty();
         reports.chunks(size).for_each(|reports| add(&mut history, reports));
         let rows = history.list(&Query { search: Some("push".into()), ..Query::default() }).unwrap();
         assert_eq!(rows.len(), 1);
@@ -86,7 +92,7 @@ fn a_watched_call_that_a_hook_denies_is_the_hooks_block() {
 
 #[test]
 fn search_takes_any_text_as_text() {
-    let mut history = History::in_memory().unwrap();
+    let (_dir, mut history) = empty();
     let commands = ["cat \"Résumé\" OR x", "ls -l 100%", "echo 日本語のテスト", "a\0b NEAR(c)"];
     add(&mut history, &commands.map(|command| tool(command, command, Phase::Started)));
     for (search, index) in [("RÉSUM", 0), ("é\" or", 0), ("%", 1), ("-l", 1), ("本語の", 2), ("near(c", 3)] {
@@ -97,7 +103,7 @@ fn search_takes_any_text_as_text() {
 
 #[test]
 fn a_clock_that_steps_back_keeps_the_order() {
-    let mut history = History::in_memory().unwrap();
+    let (_dir, mut history) = empty();
     let first = tool("1", "one", Phase::Started);
     let second = Event { at: first.at - 60_000, ..tool("2", "two", Phase::Started) };
     add(&mut history, &[first, second]);
@@ -106,7 +112,7 @@ fn a_clock_that_steps_back_keeps_the_order() {
 
 #[test]
 fn pruning_takes_only_old_routine_events() {
-    let mut history = History::in_memory().unwrap();
+    let (_dir, mut history) = empty();
     let old = |event| Event { at: 1_000, ..event };
     add(&mut history, &[old(tool("2", "git old", Phase::Started)), old(block(rule(), BlockOutcome::Denied, true))]);
     add(&mut history, &[tool("3", "git new", Phase::Started)]);
@@ -116,8 +122,7 @@ fn pruning_takes_only_old_routine_events() {
 
 #[test]
 fn erased_text_is_gone_from_the_files() {
-    let dir = tempfile::tempdir().unwrap();
-    let mut history = History::open(&dir.path().join("history.db")).unwrap();
+    let (dir, mut history) = empty();
     add(
         &mut history,
         &[

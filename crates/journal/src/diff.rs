@@ -109,12 +109,13 @@ impl Diff {
 
 #[cfg(test)]
 mod tests {
-    use std::{fs, process::Command};
-
     use super::*;
 
     #[test]
+    #[cfg(unix)]
     fn git_applies_the_patch() {
+        use std::{fs, process::Command};
+
         let long: String = (0..40).map(|n| format!("line {n}\n")).collect();
         let cases = [
             (Some("a\nb\n"), "a\nc\n".to_owned()),

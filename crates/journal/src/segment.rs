@@ -68,7 +68,8 @@ fn lock_file(dir: &Path) -> io::Result<File> {
 #[cfg(windows)]
 pub fn open_active(dir: &Path) -> io::Result<Appending> {
     let lock = lock_file(dir)?;
-    lock.lock_shared()?;
+    // Writers take turns for their one write, since not every file system there appends atomically.
+    lock.lock()?;
     let file = open_to_append(&active(dir))?;
     Ok(Appending { len: file.metadata()?.len(), file, _lock: lock })
 }

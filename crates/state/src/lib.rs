@@ -26,6 +26,11 @@ impl<T: Default + Serialize + DeserializeOwned> Fact<T> {
         Self { path: keyed_path(dirs, kind, key).with_extension("json"), value: PhantomData }
     }
 
+    /// For watching it change.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// Takes no lock: the file is only ever replaced whole.
     pub fn read(&self) -> T {
         fs::read(&self.path).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
@@ -68,6 +73,10 @@ impl Lock {
         let file = open(path)?;
         file.lock().with_context(|| format!("could not lock {}", path.display()))?;
         Ok(Self(file))
+    }
+
+    pub fn is_held(path: &Path) -> bool {
+        File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)))
     }
 
     /// `None` while someone else holds it.

@@ -6,6 +6,7 @@ use crate::Text;
 /// A tool call, without its contents.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 pub struct Call {
+    #[serde(rename = "call_id")]
     pub id: Option<String>,
     pub tool: String,
     pub verb: Verb,

@@ -100,5 +100,8 @@ pub enum TestTarget {
     Path(Text),
     /// Any file whose path contains this.
     PathPart(Text),
-    Test { file: Text, name: Text },
+    Test {
+        file: Text,
+        name: Text,
+    },
 }

@@ -1,0 +1,5 @@
+//! Switching and describing the built-in checks.
+
+use crate::api::commands;
+
+commands! {}

@@ -1,0 +1,260 @@
+//! An event in plain words, for every list that shows one.
+
+mod sections;
+
+use std::path::Path;
+
+use config::{Dirs, Project};
+use history::{Entry, Id, Place};
+use journal::{
+    Answerer, Block, BlockOutcome, Blocker, Call, CheckOutcome, HookOutcome, Kind, Millis, Need, Origin, Phase,
+    Request, Stage, TestOutcome, Verb, What,
+};
+pub use sections::{FileLink, Section, file, headline, sections};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::words::{self, dotted};
+
+const TITLE_CHARS: usize = 240;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Row {
+    pub id: Id,
+    pub place: Place,
+    pub at: Millis,
+    pub kind: Kind,
+    /// One word: the tool, or what happened.
+    pub label: String,
+    pub title: String,
+    /// The title is a command or a path.
+    pub is_code: bool,
+    pub project: Option<String>,
+    /// The verdict and who gave it, or what else there is to say.
+    pub note: String,
+    pub tone: Tone,
+    /// Whether the person was notified, and if not, why.
+    pub notice: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Tone {
+    Plain,
+    Good,
+    Warning,
+    Bad,
+}
+
+pub fn row(entry: &Entry, dirs: &Dirs) -> Row {
+    let (origin, what) = (&entry.event.origin, &entry.event.what);
+    let target = |call: &Call| target(call, origin, dirs);
+    let took = |ms: Option<u64>| ms.map(words::duration);
+    let (label, title, note, tone): (&str, String, String, Tone) = match what {
+        What::Session(change) => {
+            let title = if change.ended { "Session ended" } else { "Session started" };
+            (
+                "Session",
+                title.into(),
+                dotted([
+                    Some(&change.cause.replace('_', " ")),
+                    change.title.as_ref().map(ToString::to_string).as_ref(),
+                ]),
+                Tone::Plain,
+            )
+        }
+        What::Prompt(prompt) if prompt.by_person => ("You", prompt.text.to_string(), String::new(), Tone::Plain),
+        What::Prompt(_) => ("Woke", "A background task ended".into(), String::new(), Tone::Plain),
+        What::Tool(tool) if tool.phase == Phase::Failed => {
+            (&tool.call.tool, target(&tool.call), dotted([Some("failed"), tool.error.as_deref()]), Tone::Warning)
+        }
+        What::Tool(tool) => (
+            &tool.call.tool,
+            target(&tool.call),
+            dotted([took(tool.duration_ms.filter(|ms| *ms >= 1000))]),
+            Tone::Plain,
+        ),
+        What::Blocked(block) => {
+            let tone = if block.outcome.stopped_it() && matches!(block.stage, Stage::Call | Stage::Prompt) {
+                Tone::Bad
+            } else {
+                Tone::Warning
+            };
+            match &block.call {
+                Some(call) => (&call.tool, target(call), blocker(block), tone),
+                None => (
+                    if block.stage == Stage::Stop { "Stop" } else { "Hook" },
+                    block.reason.to_string(),
+                    blocker(block),
+                    tone,
+                ),
+            }
+        }
+        What::Request(asked) => ("Needs you", request(asked, origin, dirs), need(asked.need).into(), Tone::Warning),
+        What::Step { calls } => {
+            ("Step", format!("{} answered", words::count(calls.len(), "call")), String::new(), Tone::Plain)
+        }
+        What::Turn(end) => {
+            let title = if end.message.is_empty() { "The turn ended".to_owned() } else { words::plain(&end.message) };
+            let goes_on = end.sent_back || end.subagents_running > 0;
+            (
+                if goes_on { "Stopped" } else { "Done" },
+                title,
+                dotted([took(end.duration_ms)]),
+                if goes_on { Tone::Plain } else { Tone::Good },
+            )
+        }
+        What::Interrupted => ("Stopped", "The turn was interrupted".into(), String::new(), Tone::Plain),
+        What::Error { code, message } => ("Error", message.to_string(), api_error(code).to_lowercase(), Tone::Bad),
+        What::Test(run) => {
+            let tone = if run.outcome == TestOutcome::Passed { Tone::Good } else { Tone::Bad };
+            (
+                "Tests",
+                test_output::describe_run(run),
+                dotted([Some(run.command.to_string()), took(run.duration_ms)]),
+                tone,
+            )
+        }
+        What::Check(run) => {
+            let (outcome, tone) = match run.outcome {
+                CheckOutcome::Passed => ("ran", Tone::Plain),
+                CheckOutcome::Failed => ("failed", Tone::Bad),
+                CheckOutcome::Broken => ("could not run", Tone::Warning),
+            };
+            let file = run.file.as_deref().map(|file| path(file, origin, dirs));
+            ("Check", format!("{} {outcome}", run.check), dotted([file, took(Some(run.duration_ms))]), tone)
+        }
+        What::Todo(todo) => {
+            let line = todo.line.map(|line| format!(":{line}")).unwrap_or_default();
+            ("To do", todo.text.to_string(), path(&todo.file, origin, dirs) + &line, Tone::Plain)
+        }
+        What::Hook(run) => {
+            let (outcome, tone) = match run.outcome {
+                HookOutcome::Ok => ("ran", Tone::Plain),
+                HookOutcome::TestsFailed => ("found failing tests", Tone::Warning),
+                HookOutcome::Error => ("is broken", Tone::Bad),
+                HookOutcome::TimedOut => ("timed out", Tone::Bad),
+            };
+            let title = run.command.as_deref().unwrap_or("An HTTP or background hook").to_owned();
+            ("Hook", title, dotted([Some(format!("your {} hook {outcome}", run.event)), took(run.duration_ms)]), tone)
+        }
+        What::Problem { message } => ("Problem", message.to_string(), String::new(), Tone::Bad),
+        What::Other { name } => ("Event", name.to_string(), String::new(), Tone::Plain),
+    };
+    let agent = other_agent(origin).or(origin.subagent.as_ref().map(|_| "subagent"));
+    Row {
+        id: entry.id,
+        place: entry.place,
+        at: entry.event.at,
+        kind: what.kind(),
+        label: words::line(label, 40),
+        title: words::line(&title, TITLE_CHARS),
+        is_code: what.call().is_some_and(|call| call.verb != Verb::Other) || matches!(what, What::Hook(_)),
+        project: project_name(origin),
+        note: words::line(&dotted([agent, Some(&note)]), TITLE_CHARS),
+        tone,
+        notice: entry.notice.clone(),
+    }
+}
+
+pub fn project_name(origin: &Origin) -> Option<String> {
+    origin.project.as_deref().map(|root| words::line(&Project::name_of(Path::new(root)), 60))
+}
+
+/// The name of an agent other than Claude Code that ran our hook.
+pub fn other_agent(origin: &Origin) -> Option<&str> {
+    match origin.agent.as_str() {
+        "" | claude::AGENT => None,
+        "cursor" => Some("Cursor"),
+        "codex" => Some("Codex"),
+        "gemini-cli" => Some("Gemini CLI"),
+        other => Some(other),
+    }
+}
+
+pub fn target(call: &Call, origin: &Origin, dirs: &Dirs) -> String {
+    if matches!(call.verb, Verb::Read | Verb::Write) {
+        path(&call.target, origin, dirs)
+    } else {
+        call.target.to_string()
+    }
+}
+
+/// Relative to the checkout where it lies inside it.
+pub fn path(path: &str, origin: &Origin, dirs: &Dirs) -> String {
+    match origin.checkout().and_then(|checkout| Path::new(path).strip_prefix(checkout).ok()) {
+        Some(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
+        Some(inside) => inside.display().to_string(),
+        None => dirs.abbreviate(Path::new(path)),
+    }
+}
+
+/// The command, file, question or plan.
+pub fn request(request: &Request, origin: &Origin, dirs: &Dirs) -> String {
+    match (&request.call, request.need) {
+        (Some(call), Need::Permission) => target(call, origin, dirs),
+        (_, Need::Plan) if request.detail.is_empty() => "A plan is ready for your review".to_owned(),
+        (_, Need::Plan) => words::plain(&request.detail),
+        _ => request.detail.to_string(),
+    }
+}
+
+pub fn need(need: Need) -> &'static str {
+    match need {
+        Need::Permission => "permission",
+        Need::Question => "question",
+        Need::Plan => "plan",
+        Need::Unspecified => "waiting",
+    }
+}
+
+pub fn api_error(code: &str) -> &'static str {
+    match code {
+        "rate_limit" => "Rate limit reached",
+        "authentication_failed" => "Sign-in failed",
+        "billing_error" => "Billing problem",
+        _ => "API error",
+    }
+}
+
+/// Who stopped it, and what came of it.
+pub fn blocker(block: &Block) -> String {
+    let who = match &block.by {
+        Blocker::Rule { rule } => format!("rule {rule}"),
+        Blocker::Hook { plugin: Some(plugin), .. } => format!("a hook of the {plugin} plugin"),
+        Blocker::Hook { command: Some(command), .. } => format!("your hook {}", script_name(command)),
+        Blocker::Hook { .. } => "one of your hooks".to_owned(),
+        Blocker::DenyRule { source } => match source.as_deref() {
+            Some("userSettings") => "a deny rule in your settings",
+            Some("projectSettings") => "a deny rule in project settings",
+            Some("localSettings") => "a deny rule in local settings",
+            Some("policySettings") => "a deny rule in managed settings",
+            Some("cliArg" | "flagSettings") => "a deny rule on the command line",
+            _ => "a deny rule",
+        }
+        .to_owned(),
+        Blocker::AutoMode => "auto mode".to_owned(),
+        Blocker::Unattended => return "blocked: it needed approval, and nobody could be asked".to_owned(),
+        Blocker::Person => return "you said no".to_owned(),
+    };
+    match (&block.outcome, block.stage) {
+        (BlockOutcome::Denied, Stage::Result) => format!("feedback from {who}"),
+        (BlockOutcome::Denied, Stage::Stop) => format!("sent back by {who}"),
+        (BlockOutcome::Denied, _) => format!("blocked by {who}"),
+        (BlockOutcome::Asked, _) => format!("{who} asked"),
+        (BlockOutcome::Answered { by: Answerer::Nobody, .. }, _) => format!("blocked by {who}, with nobody to ask"),
+        (BlockOutcome::Answered { by, allowed, .. }, _) => {
+            let answerer = if *by == Answerer::Person { "you" } else { "a hook" };
+            format!("{who} asked, {answerer} said {}", if *allowed { "yes" } else { "no" })
+        }
+        (BlockOutcome::Watched, _) => format!("{who} would stop this (watch only)"),
+        (BlockOutcome::AllowedOnce, _) => format!("{who} · allowed once"),
+    }
+}
+
+/// The script's name for a command that is little more than a path, else the command's start.
+fn script_name(command: &str) -> String {
+    let parts = command.split_whitespace().take(3).map(|part| part.trim_matches(['"', '\'']));
+    let script = parts.filter(|part| part.contains(['/', '\\']) && !part.contains(['>', '|', '('])).last();
+    words::line(script.and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or(command), 40)
+}

@@ -1,0 +1,153 @@
+//! Every change to Claude Code's settings goes one way: it is planned, may be looked at, is applied, and can be undone.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::Command,
+    thread,
+    time::{Duration, Instant},
+};
+
+use ::hooks::{ConnectionState, Files, Plan, UndoToken};
+use anyhow::{Context, Result, ensure};
+use config::Project;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{App, api::commands, words};
+
+const BRIDGE: &str = "tenterhook-bridge";
+const APP_START_PATIENCE: Duration = Duration::from_secs(10);
+
+commands! {
+    plan(edit: Edit) -> Plan;
+    apply(edit: Edit, seen: Option<String>) -> Applied;
+}
+
+#[derive(Clone, Debug, Deserialize, TS)]
+#[serde(tag = "edit", rename_all = "snake_case")]
+pub enum Edit {
+    Install {
+        portable: bool,
+    },
+    Repair,
+    Uninstall,
+    /// All hooks, in one project or with none in every project.
+    Switch {
+        project: Option<String>,
+        on: bool,
+    },
+    /// `stretch` is as in [`words::end_of`].
+    Pause {
+        project: String,
+        stretch: String,
+    },
+    Undo {
+        token: UndoToken,
+    },
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Applied {
+    pub plan: Plan,
+    /// Absent when nothing had to change.
+    pub undo: Option<UndoToken>,
+}
+
+impl App {
+    pub fn plan(&self, edit: Edit) -> Result<Plan> {
+        self.plan_with(&self.files(), &edit)
+    }
+
+    /// `seen` is the fingerprint of a plan that the person looked at: then only that very plan is applied.
+    pub fn apply(&self, edit: Edit, seen: Option<String>) -> Result<Applied> {
+        if matches!(edit, Edit::Pause { .. }) {
+            self.plan(edit.clone())?;
+            self.start_tray().context("hooks were not paused, because only the running app can end a pause on time")?;
+        }
+        let (plan, undo) = self.files().perform(|files| {
+            let plan = self.plan_with(files, &edit)?;
+            ensure!(
+                seen.as_ref().is_none_or(|seen| *seen == plan.fingerprint),
+                "the file has changed since you saw this; look at it again"
+            );
+            Ok(plan)
+        })?;
+        self.settings_changed();
+        Ok(Applied { plan, undo })
+    }
+
+    fn plan_with(&self, files: &Files, edit: &Edit) -> Result<Plan> {
+        let project = |root: &str| Project::containing(Path::new(root));
+        match edit {
+            Edit::Install { portable } => files.install(&sibling(BRIDGE)?, *portable),
+            Edit::Repair => files.repair(&sibling(BRIDGE)?),
+            Edit::Uninstall => files.uninstall(),
+            Edit::Switch { project: Some(root), on } => files.set_switch(&project(root), *on),
+            Edit::Switch { project: None, on } => files.set_global_switch(*on, &self.known_projects()),
+            Edit::Pause { project: root, stretch } => files.pause(&project(root), words::end_of(stretch)?),
+            Edit::Undo { token } => files.undo(*token),
+        }
+    }
+
+    /// This version's bridge, where it is at hand.
+    pub fn own_bridge(&self) -> Option<PathBuf> {
+        sibling(BRIDGE).ok()
+    }
+
+    /// After an upgrade, brings the installed bridge up to this version.
+    pub(crate) fn update_bridge(&self) -> Result<()> {
+        let files = self.files();
+        if let Some(bridge) =
+            self.own_bridge().filter(|bridge| files.connection(Some(bridge)).state == ConnectionState::BridgeOutdated)
+        {
+            files.perform(|files| files.update_bridge(&bridge))?;
+        }
+        Ok(())
+    }
+
+    /// Returns what went wrong with any of them.
+    pub fn end_overdue_pauses(&self) -> Vec<String> {
+        let failures = self
+            .files()
+            .end_pauses(journal::now())
+            .into_iter()
+            .filter_map(|(pause, ended)| Some((pause, ended.err()?)));
+        failures
+            .map(|(pause, error)| {
+                format!("The pause in {} could not be ended: {error:#}", Project::name_of(&pause.root))
+            })
+            .collect()
+    }
+
+    fn start_tray(&self) -> Result<()> {
+        if self.is_tray_running() {
+            return Ok(());
+        }
+        let has_display =
+            !cfg!(target_os = "linux") || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some());
+        ensure!(
+            has_display,
+            "there is no display to start it on; leave out --for to switch hooks off until you switch them on"
+        );
+        let mut tray = Command::new(sibling("tenterhook-tray")?);
+        tray.arg("--hidden");
+        process::spawn_detached(tray).context("tenterhook-tray could not be started")?;
+        let started = Instant::now();
+        while !self.is_tray_running() {
+            ensure!(
+                started.elapsed() < APP_START_PATIENCE,
+                "tenterhook-tray did not start; run it yourself to see why"
+            );
+            thread::sleep(Duration::from_millis(25));
+        }
+        Ok(())
+    }
+}
+
+/// Another of our programs: they are installed side by side.
+pub(crate) fn sibling(name: &str) -> Result<PathBuf> {
+    let path = dunce::canonicalize(env::current_exe()?)?.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+    ensure!(path.is_file(), "{} is missing; install Tenterhook again, with its programs side by side", path.display());
+    Ok(path)
+}

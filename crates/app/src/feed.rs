@@ -1,0 +1,181 @@
+//! Looking through the history.
+
+use std::{io::Write, sync::mpsc, time::Duration};
+
+use anyhow::{Context, Result};
+use history::{Entry, Id, Query};
+use journal::{Kind, Millis};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{
+    App,
+    api::commands,
+    describe::{self, Row},
+    watch::Watcher,
+    words,
+};
+
+const MAX_PAGE: u32 = 1_000;
+/// How many events of the same turn are shown on each side of one.
+const AROUND: u32 = 12;
+const CHART_DAYS: i64 = 14;
+
+commands! {
+    events(query: Query) -> Vec<Row>;
+    event(id: Id) -> Detail;
+    days(project: Option<String>) -> Vec<Day>;
+    export_to_downloads(query: Query) -> String;
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Detail {
+    pub row: Row,
+    pub entry: Entry,
+    pub headline: String,
+    /// A word or two for what came of it.
+    pub verdict: String,
+    pub file: Option<describe::FileLink>,
+    pub sections: Vec<describe::Section>,
+    /// What came before and after it in its turn, itself included.
+    pub turn: Vec<Row>,
+    /// Its session still runs, so there is a terminal to go to.
+    pub is_live: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Day {
+    pub start: Millis,
+    pub turns: u32,
+    pub blocks: u32,
+    pub test_runs: u32,
+}
+
+/// An event as it is exported: all that is stored, and the words for it.
+#[derive(Serialize)]
+pub struct Exported<'a> {
+    #[serde(flatten)]
+    entry: &'a Entry,
+    time: String,
+    summary: String,
+}
+
+impl App {
+    pub fn events(&self, query: Query) -> Result<Vec<Row>> {
+        let query = Query { limit: Some(query.limit.unwrap_or(MAX_PAGE).min(MAX_PAGE)), ..query };
+        Ok(self.entries(&query)?.iter().map(|entry| describe::row(entry, &self.dirs)).collect())
+    }
+
+    pub fn entries(&self, query: &Query) -> Result<Vec<Entry>> {
+        self.with_history(|history| history.list(query))
+    }
+
+    pub fn each_entry(&self, query: &Query, take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        self.with_history(|history| history.each(query, take))
+    }
+
+    pub fn entry(&self, id: Id) -> Result<Entry> {
+        self.with_history(|history| history.get(id))?
+            .with_context(|| format!("there is no event {id}; `tenterhook log` lists them"))
+    }
+
+    pub fn event(&self, id: Id) -> Result<Detail> {
+        let entry = self.entry(id)?;
+        let mut turn = Vec::new();
+        if entry.event.origin.turn.is_some() {
+            let same_turn = Query { turn: entry.event.origin.turn.clone(), limit: Some(AROUND), ..Query::default() };
+            turn = self.events(Query { before: Some(entry.place + 1), ..same_turn.clone() })?;
+            turn.extend(self.events(Query { after: Some(entry.place), oldest_first: true, ..same_turn.clone() })?);
+            // However long the turn, its prompt and its end say the most.
+            for kind in [Kind::Prompt, Kind::Turn] {
+                turn.extend(self.events(Query {
+                    kind: Some(kind),
+                    oldest_first: kind == Kind::Prompt,
+                    limit: Some(1),
+                    ..same_turn.clone()
+                })?);
+            }
+            turn.sort_by_key(|row| row.place);
+            turn.dedup_by_key(|row| row.place);
+        }
+        let attention = self.attention()?;
+        let session = entry.event.origin.session.as_deref().and_then(|session| attention.session(session));
+        let row = describe::row(&entry, &self.dirs);
+        let (headline, verdict) = describe::headline(&entry.event, &row);
+        Ok(Detail {
+            row,
+            headline,
+            verdict,
+            file: describe::file(&entry.event),
+            sections: describe::sections(&entry.event),
+            is_live: session.is_some_and(|session| !session.has_exited),
+            entry,
+            turn,
+        })
+    }
+
+    pub fn days(&self, project: Option<String>) -> Result<Vec<Day>> {
+        self.with_history(|history| {
+            let day = |offset| {
+                let (start, end) = (words::midnight(offset)?, words::midnight(offset + 1)?);
+                let count = |kind| history.count(kind, project.as_deref(), start, end);
+                Ok(Day {
+                    start,
+                    turns: count(Kind::Turn)?,
+                    blocks: count(Kind::Blocked)?,
+                    test_runs: count(Kind::Test)?,
+                })
+            };
+            (1 - CHART_DAYS..=0).map(day).collect()
+        })
+    }
+
+    pub fn exported<'a>(&self, entry: &'a Entry) -> Exported<'a> {
+        let row = describe::row(entry, &self.dirs);
+        let time = words::local(entry.event.at).strftime("%Y-%m-%dT%H:%M:%S%.3f%:z").to_string();
+        Exported { entry, time, summary: words::dotted([Some(row.title), Some(row.note)]) }
+    }
+
+    /// Writes the matching events as a JSON array, and returns the file's path.
+    pub fn export_to_downloads(&self, query: Query) -> Result<String> {
+        let folder =
+            Some(self.dirs.home.join("Downloads")).filter(|folder| folder.is_dir()).unwrap_or(self.dirs.home.clone());
+        let path = folder.join(words::local(journal::now()).strftime("tenterhook-%Y-%m-%d-%H%M%S%3f.json").to_string());
+        let file = config::files::open_private(std::fs::File::options().write(true).create_new(true), &path);
+        let mut file = std::io::BufWriter::new(file.with_context(|| format!("could not create {}", path.display()))?);
+        let mut separator = "";
+        write!(file, "[")?;
+        self.each_entry(&Query { limit: None, ..query }, |entry| {
+            writeln!(file, "{}", std::mem::replace(&mut separator, ","))?;
+            Ok(serde_json::to_writer(&mut file, &self.exported(&entry))?)
+        })?;
+        writeln!(file, "\n]")
+            .and_then(|()| file.flush())
+            .with_context(|| format!("could not write {}", path.display()))?;
+        Ok(self.dirs.abbreviate(&path))
+    }
+
+    pub fn last_event_id(&self) -> Result<Id> {
+        self.with_history(|history| history.last_id())
+    }
+
+    /// Hands over each matching event that arrives after `last`, for as long as `take` succeeds.
+    pub fn follow(&self, query: &Query, mut last: Id, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        let (wake, woken) = mpsc::sync_channel(1);
+        let mut watcher = Watcher::new(move |()| _ = wake.try_send(()))?;
+        loop {
+            let round = self.catch_up()?;
+            let newest = self.last_event_id()?;
+            self.each_entry(
+                &Query { after_id: Some(last), oldest_first: true, limit: None, ..query.clone() },
+                |entry| {
+                    if entry.id <= newest { take(entry) } else { Ok(()) }
+                },
+            )?;
+            last = newest;
+            if !watcher.watch(round.sources.into_iter().map(|path| (path, ())).collect()) {
+                let _ = woken.recv_timeout(round.next_look.map_or(Duration::MAX, crate::intake::time_until));
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Listing, switching, editing, trying and diagnosing the person's hooks.
+
+use crate::api::commands;
+
+commands! {}

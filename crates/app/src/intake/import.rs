@@ -1,0 +1,62 @@
+//! Filling the history from the transcripts that are already there.
+
+use anyhow::Result;
+use serde::Serialize;
+use ts_rs::TS;
+
+use super::transcripts::{self, Found};
+use crate::{App, Signal, api::commands};
+
+commands! {
+    import_size() -> ImportProgress;
+    import_for_window() -> ImportProgress;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, TS)]
+pub struct ImportProgress {
+    pub files: u32,
+    pub total_bytes: u64,
+    pub done_bytes: u64,
+    /// Blocks, test runs and hook errors that were not in the history yet.
+    pub added: u32,
+}
+
+impl App {
+    pub fn import_size(&self) -> Result<ImportProgress> {
+        let files = self.files().claude.all_transcripts();
+        let total_bytes = files.iter().filter_map(|path| path.metadata().ok()).map(|metadata| metadata.len()).sum();
+        Ok(ImportProgress { files: files.len() as u32, total_bytes, ..ImportProgress::default() })
+    }
+
+    /// Each file is read from where the last import stopped, so it can be ended and run again at any time.
+    pub fn import(&self, mut report: impl FnMut(ImportProgress)) -> Result<ImportProgress> {
+        self.catch_up()?;
+        let mut progress = self.import_size()?;
+        let live = self.update(|ledger, _| Ok(ledger.followed.clone()))?;
+        let mut found = Found::default();
+        let mut store = |found: &mut Found, progress: &mut ImportProgress| {
+            progress.added += self.update(|ledger, batch| ledger.absorb(batch, std::mem::take(found)))?;
+            report(*progress);
+            anyhow::Ok(())
+        };
+        for path in self.files().claude.all_transcripts() {
+            let (before, len) = (progress.done_bytes, path.metadata().map_or(0, |metadata| metadata.len()));
+            // The intake reads a running session's file, and must not find its turn's end read already.
+            if !live.contains_key(&path) {
+                let mut reader = self.with_history(|history| transcripts::open(history, &path))?;
+                while !found.read(&path, &mut reader, None) {
+                    progress.done_bytes = before + reader.offset();
+                    store(&mut found, &mut progress)?;
+                }
+            }
+            progress.done_bytes = before + len;
+        }
+        progress.done_bytes = progress.total_bytes;
+        store(&mut found, &mut progress)?;
+        Ok(progress)
+    }
+
+    fn import_for_window(&self) -> Result<ImportProgress> {
+        self.import(|progress| self.signal(Signal::Importing(progress)))
+    }
+}

@@ -1,0 +1,144 @@
+//! The state that changes in the same transaction as the events.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use anyhow::Result;
+use attention::{Attention, Notice, Silence, State, Topic};
+use history::{Batch, History};
+use journal::{Event, Millis, What};
+use serde::{Deserialize, Serialize};
+
+use crate::{App, blocks::Attribution, forget::Forgotten};
+
+pub(crate) const ATTENTION: &str = "attention";
+const FOLLOWED: &str = "followed";
+/// A client writes its last rows after its last hook.
+const FOLLOW_AFTER_EXIT: Millis = 30_000;
+/// What happened before this is old news to whoever starts the app.
+const OUTBOX_KEEPS: Millis = 5 * 60_000;
+
+pub(crate) struct Ledger<'a> {
+    pub app: &'a App,
+    pub claude: claude::Home,
+    pub attention: Attention,
+    /// The transcripts to read on, by path.
+    pub followed: BTreeMap<PathBuf, Followed>,
+    pub forgotten: Forgotten,
+    pub(super) attribution: Attribution,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Followed {
+    pub session: String,
+    pub project: Option<String>,
+    pub since: Millis,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn read(app: &'a App, history: &History) -> Result<Self> {
+        let (attention, followed, forgotten) =
+            (history.note(ATTENTION)?, history.note(FOLLOWED)?, history.note(Forgotten::NOTE)?);
+        Ok(Self {
+            app,
+            claude: app.files().claude,
+            attention,
+            followed,
+            forgotten,
+            attribution: Attribution::default(),
+        })
+    }
+
+    pub fn save(&mut self, mut batch: Batch) -> Result<()> {
+        self.write_effects(&mut batch)?;
+        // Keeps the outbox small while weeks of journal are read.
+        let (long_ago, is_running) =
+            (journal::now() - OUTBOX_KEEPS, self.app.service.get().is_some_and(|service| service.has_caught_up()));
+        for notice in self.attention.take_notices(|notice| notice.at < long_ago) {
+            explain_silence(&mut batch, &notice, if is_running { Silence::Stale } else { Silence::AppClosed })?;
+        }
+        batch.set_note(ATTENTION, &self.attention)?;
+        batch.set_note(FOLLOWED, &self.followed)?;
+        batch.commit()
+    }
+
+    /// Stores an event that is happening now, and lets it move its session.
+    pub fn record(&mut self, batch: &mut Batch, mut event: Event) -> Result<()> {
+        let session = event.origin.session.as_deref().and_then(|session| self.attention.session(session));
+        if let (What::Turn(end), Some(session)) =
+            (&mut event.what, session.filter(|session| session.state() <= State::Working))
+        {
+            end.duration_ms = session.duration_until(event.at).or(end.duration_ms);
+        }
+        self.attribution.name_file(self.app, &mut event);
+        let stored = batch.add(&event)?;
+        if let (Some(path), Some(session), claude::AGENT) =
+            (&event.origin.transcript, &event.origin.session, &*event.origin.agent)
+        {
+            self.follow(path.into(), session, &event.origin.project, event.at);
+        }
+        match (&event.what, &stored.event.what) {
+            // Only the history knows whether it was a block, and whose.
+            (What::Blocked(_), What::Blocked(_)) => {
+                self.attention.observe(stored.id, &Event { what: stored.event.what, ..event })
+            }
+            (What::Blocked(_), _) => {}
+            (What::Tool(_), _) => self.attention.observe(stored.id, &event),
+            _ if stored.is_new => self.attention.observe(stored.id, &event),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    pub fn write_effects(&mut self, batch: &mut Batch) -> Result<()> {
+        loop {
+            let effects = self.attention.take_effects();
+            for (event, silence) in effects.silenced {
+                batch.set_notice(event, &silence.to_string())?;
+            }
+            if effects.inferred.is_empty() {
+                return Ok(());
+            }
+            effects.inferred.into_iter().try_for_each(|event| self.record(batch, event))?;
+        }
+    }
+
+    /// While hooks are off, nothing tells us where a session's transcript is.
+    pub(super) fn follow_sessions(&mut self, now: Millis) {
+        let unknown = self
+            .attention
+            .sessions()
+            .filter(|session| session.origin.transcript.is_none() && session.origin.agent == claude::AGENT);
+        let found: Vec<_> = unknown
+            .filter(|session| {
+                session.state() <= State::Working && session.client().is_some_and(|client| client.pid.is_some())
+            })
+            .filter_map(|session| {
+                Some((session.id.clone(), session.origin.project.clone(), self.claude.find_transcript(&session.id)?))
+            })
+            .collect();
+        for (session, project, path) in found {
+            self.attention.found_transcript(&session, path.to_string_lossy().into_owned());
+            self.follow(path, &session, &project, now);
+        }
+    }
+
+    pub(super) fn drop_finished_transcripts(&mut self, now: Millis) {
+        self.followed.retain(|_, followed| {
+            let session = self.attention.session(&followed.session);
+            session.is_some_and(|session| !session.has_exited) || (now - followed.since).abs() < FOLLOW_AFTER_EXIT
+        });
+    }
+
+    fn follow(&mut self, path: PathBuf, session: &str, project: &Option<String>, at: Millis) {
+        let new = || Followed { session: session.to_owned(), project: project.clone(), since: at };
+        self.followed.entry(path).or_insert_with(new).since = at;
+    }
+}
+
+pub(crate) fn explain_silence(batch: &mut Batch, notice: &Notice, silence: Silence) -> Result<()> {
+    // A reminder that stays quiet does not undo its request's notification.
+    if matches!(notice.topic, Topic::NeedsYou { is_reminder: true, .. }) {
+        return Ok(());
+    }
+    batch.set_notice(notice.event, &silence.to_string())
+}

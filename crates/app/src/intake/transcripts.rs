@@ -1,0 +1,147 @@
+//! What the client's transcripts add: blocks by others, hooks' runs, test runs that the bridge did not see.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+use claude::transcript::{self, Bookmark, Command, Fact, Reader};
+use history::{Batch, History};
+use journal::{Call, Event, HookOutcome, HookRun, Millis, TestOutcome, TestRun, What};
+use test_output::Exit;
+
+use super::ledger::{Followed, Ledger};
+
+/// For one round, so that a huge transcript never keeps a notification waiting for long.
+pub(super) const ROUND_BYTES: u64 = 16 * 1024 * 1024;
+/// Older findings are history: they no longer say what is broken or failing.
+const STILL_CURRENT: Millis = crate::words::DAY;
+
+#[derive(Default)]
+pub(crate) struct Readers(HashMap<PathBuf, Reader>);
+
+/// What has been read, and is yet to be stored.
+#[derive(Default)]
+pub(super) struct Found {
+    /// With the session whose main agent it is about.
+    facts: Vec<(Option<String>, Fact)>,
+    bookmarks: Vec<(String, Bookmark)>,
+    pub bytes: u64,
+    pub is_complete: bool,
+}
+
+/// The path holds the project's name, which must not outlast `forget`.
+fn bookmark_note(path: &Path) -> String {
+    format!("transcript:{}", &config::digest(&[path.as_os_str().as_encoded_bytes()])[..32])
+}
+
+pub(super) fn open(history: &History, path: &Path) -> Result<Reader> {
+    Ok(Reader::new(path, history.note(&bookmark_note(path))?, test_output::may_run_tests))
+}
+
+impl Found {
+    /// Reads on, and says whether the file is done with for now. One that cannot be read is.
+    pub fn read(&mut self, path: &Path, reader: &mut Reader, session: Option<&str>) -> bool {
+        let (before, mut facts) = (reader.offset(), Vec::new());
+        let is_at_end = reader.read(ROUND_BYTES.saturating_sub(self.bytes), &mut facts).unwrap_or(true);
+        if reader.offset() != before {
+            self.bytes += reader.offset().saturating_sub(before);
+            self.bookmarks.push((bookmark_note(path), reader.bookmark()));
+        }
+        self.facts.extend(facts.into_iter().map(|fact| (session.map(str::to_owned), fact)));
+        is_at_end
+    }
+}
+
+impl Readers {
+    pub(super) fn read_followed(&mut self, history: &History, followed: &BTreeMap<PathBuf, Followed>) -> Result<Found> {
+        let mut found = Found { is_complete: true, ..Found::default() };
+        let mut kept = HashMap::new();
+        for (main, followed) in followed {
+            for path in transcript::with_subagents(main) {
+                let mut reader = self.0.remove(&path).map_or_else(|| open(history, &path), Ok)?;
+                found.is_complete &= found.read(&path, &mut reader, (path == *main).then_some(&followed.session));
+                kept.insert(path, reader);
+            }
+        }
+        self.0 = kept;
+        Ok(found)
+    }
+}
+
+impl Ledger<'_> {
+    /// Returns how many events were new.
+    pub(super) fn absorb(&mut self, batch: &mut Batch, found: Found) -> Result<u32> {
+        let mut added = 0;
+        for (session, fact) in found.facts {
+            match fact {
+                Fact::Event(event) => added += self.add_found(batch, *event)?,
+                Fact::Approved { call_id, by } => batch.approve(&Call::key(&call_id), by)?,
+                Fact::Command(command) => added += self.command_ended(batch, *command)?,
+                Fact::Turn { at, progress } => {
+                    if let Some(session) = session {
+                        self.attention.progress(&session, at, progress);
+                    }
+                }
+            }
+        }
+        found.bookmarks.iter().try_for_each(|(note, bookmark)| batch.set_note(note, bookmark))?;
+        Ok(added)
+    }
+
+    fn add_found(&mut self, batch: &mut Batch, mut event: Event) -> Result<u32> {
+        if self.forgotten.covers(&event) {
+            return Ok(0);
+        }
+        self.attribution.name_file(self.app, &mut event);
+        let stored = batch.add_found(&event)?;
+        if is_current(event.at) && (stored.is_new || matches!(event.what, What::Blocked(_))) {
+            self.attention.observe_found(stored.id, &Event { at: event.at, ..stored.event });
+        }
+        Ok(u32::from(stored.is_new && !event.what.is_routine()))
+    }
+
+    fn command_ended(&mut self, batch: &mut Batch, command: Command) -> Result<u32> {
+        let Command { test_key, at, origin, line, result, started_by, hook_run } = command;
+        if batch.has(&test_key)? {
+            return Ok(0);
+        }
+        let event = |key, what| Event { at, key: Some(key), origin: origin.clone(), what };
+        let [cwd, checkout] =
+            [origin.current_dir(), origin.checkout()].map(|folder| Path::new(folder.unwrap_or_default()));
+        let exit = result.exit_code.map_or(Exit::Unknown, Exit::Code);
+        let has_ended = hook_run
+            .as_ref()
+            .is_none_or(|(_, run)| run.outcome != HookOutcome::TimedOut && !matches!(run.exit_code, Some(126 | 127)));
+        let tests = has_ended
+            .then(|| {
+                test_output::read(&test_output::Run { command: &line, output: &result.output, exit, cwd, checkout })
+            })
+            .flatten();
+
+        let mut added = 0;
+        let duration_ms = hook_run.as_ref().and_then(|(_, run)| run.duration_ms);
+        if let Some((key, run)) = hook_run {
+            let found_failures = run.outcome == HookOutcome::Error
+                && tests.as_ref().is_some_and(|tests| tests.outcome != TestOutcome::Passed);
+            let outcome = if found_failures { HookOutcome::TestsFailed } else { run.outcome };
+            added += self.add_found(batch, event(key, What::Hook(HookRun { outcome, ..run })))?;
+        }
+        if let Some(tests) = tests {
+            let mut event = event(
+                test_key,
+                What::Test(TestRun { started_by, duration_ms: tests.duration_ms.or(duration_ms), ..tests }),
+            );
+            if let (true, What::Test(run)) = (is_current(at) && !self.forgotten.covers(&event), &mut event.what) {
+                checks::standing::record(&self.app.dirs, checkout, run, at.unsigned_abs())?;
+            }
+            added += self.add_found(batch, event)?;
+        }
+        Ok(added)
+    }
+}
+
+fn is_current(at: Millis) -> bool {
+    journal::now() - at < STILL_CURRENT
+}

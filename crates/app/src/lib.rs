@@ -1,0 +1,77 @@
+//! Every use case that the window and the CLI share. Neither holds rules of its own.
+
+mod api;
+pub mod blocks;
+pub mod checks;
+pub mod describe;
+pub mod edits;
+pub mod feed;
+pub mod forget;
+#[cfg(test)]
+mod generated;
+pub mod hooks;
+pub mod intake;
+pub mod mute;
+pub mod projects;
+pub mod rules;
+pub mod service;
+pub mod sessions;
+pub mod settings;
+pub mod status;
+pub mod tests;
+mod watch;
+pub mod words;
+
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use anyhow::Result;
+use config::Dirs;
+use history::History;
+pub use service::{Route, Signal};
+
+pub struct App {
+    pub dirs: Dirs,
+    /// Open connections that are not in use, so that a query never waits for the intake.
+    connections: Mutex<Vec<History>>,
+    transcripts: Mutex<intake::Readers>,
+    desk: Arc<answers::Desk>,
+    /// Set in the tray app.
+    service: OnceLock<service::Handle>,
+}
+
+impl App {
+    pub fn of_user() -> Result<Self> {
+        Ok(Self {
+            dirs: Dirs::of_user()?,
+            connections: Mutex::default(),
+            transcripts: Mutex::default(),
+            desk: Arc::default(),
+            service: OnceLock::new(),
+        })
+    }
+
+    /// Claude Code's files. Asked anew each time, since an install can move them.
+    pub fn files(&self) -> ::hooks::Files {
+        ::hooks::Files::of_user(self.dirs.clone())
+    }
+
+    /// A history that turns out to be damaged is set aside, and the next use starts a new one.
+    fn with_history<T>(&self, work: impl FnOnce(&mut History) -> Result<T>) -> Result<T> {
+        let path = self.dirs.history();
+        let idle = lock(&self.connections).pop().filter(|history| history.is_at(&path));
+        let mut history = idle.map_or_else(|| History::open(&path), Ok)?;
+        let result = work(&mut history);
+        if result.as_ref().is_err_and(history::is_damage) && history.is_at(&path) {
+            drop(history);
+            lock(&self.connections).clear();
+            history = History::replace_damaged(&path)?;
+        }
+        lock(&self.connections).push(history);
+        result
+    }
+}
+
+/// Nothing that is locked in this crate can be left half changed by a panic.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,49 @@
+use anyhow::Result;
+use journal::Millis;
+use serde::{Deserialize, Serialize};
+use state::Fact;
+use ts_rs::TS;
+
+use crate::{App, api::commands, words};
+
+commands! {
+    mute(stretch: Option<String>) -> Mute;
+    unmute() -> ();
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Mute {
+    /// `None` until the person ends it.
+    pub until: Option<Millis>,
+}
+
+impl Mute {
+    pub fn describe(self) -> String {
+        self.until.map_or_else(|| "Muted".to_owned(), |until| format!("Muted until {}", words::moment(until)))
+    }
+
+    /// `stretch` is as in [`words::end_of`].
+    pub fn lasting(stretch: Option<&str>) -> Result<Self> {
+        Ok(Self { until: stretch.map(words::end_of).transpose()? })
+    }
+}
+
+impl App {
+    pub fn muted(&self) -> Option<Mute> {
+        self.mute_fact().read().filter(|mute| mute.until.is_none_or(|until| until > journal::now()))
+    }
+
+    pub fn mute(&self, stretch: Option<String>) -> Result<Mute> {
+        let mute = Mute::lasting(stretch.as_deref())?;
+        self.mute_fact().update(|fact| *fact = Some(mute))?;
+        Ok(mute)
+    }
+
+    pub fn unmute(&self) -> Result<()> {
+        self.mute_fact().update(|fact| *fact = None)
+    }
+
+    pub(crate) fn mute_fact(&self) -> Fact<Option<Mute>> {
+        Fact::named(&self.dirs, "mute")
+    }
+}

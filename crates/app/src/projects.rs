@@ -1,0 +1,124 @@
+//! The person's projects: from events, from Claude Code's own list, and added by hand.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+use ::hooks::{GlobalSwitch, Switch};
+use anyhow::{Result, ensure};
+use config::Project;
+use journal::Millis;
+use serde::{Deserialize, Serialize};
+use state::Fact;
+use ts_rs::TS;
+
+use crate::{App, api::commands, words};
+
+commands! {
+    projects() -> Vec<ProjectView>;
+    global_switch() -> GlobalSwitch;
+    add_project(folder: String) -> String;
+    hide_project(root: String) -> ();
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ProjectView {
+    pub root: String,
+    pub name: String,
+    /// The root as people write it.
+    pub path: String,
+    /// It was moved or deleted; only its history is left.
+    pub is_missing: bool,
+    pub switch: Switch,
+    /// The file that decides the switch, as people write it.
+    pub decided_in: Option<String>,
+}
+
+/// What the person did to the list, and when.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Choice {
+    Added(Millis),
+    /// Until something new happens there.
+    Hidden(Millis),
+}
+
+impl App {
+    /// The latest first.
+    pub fn known_projects(&self) -> Vec<Project> {
+        let choices = self.project_choices().read();
+        // Switching hooks must work while the history does not.
+        let seen = self.with_history(|history| history.projects()).unwrap_or_default();
+        let mut folders: Vec<(PathBuf, Millis)> = seen.into_iter().map(|(root, at)| (root.into(), at)).collect();
+        folders.extend(choices.iter().filter_map(|(root, choice)| {
+            if let Choice::Added(at) = choice { Some((root.clone(), *at)) } else { None }
+        }));
+        folders.extend(
+            self.files().claude.known_folders().into_iter().filter(|folder| folder.is_dir()).map(|folder| (folder, 0)),
+        );
+        folders.sort_by_key(|(_, at)| -at);
+
+        let mut roots = HashSet::new();
+        let is_hidden =
+            |root: &Path, at: Millis| matches!(choices.get(root), Some(Choice::Hidden(since)) if *since >= at);
+        folders
+            .into_iter()
+            .map(|(folder, at)| (Project::containing(&folder).root, at))
+            .filter(|(root, at)| roots.insert(root.clone()) && !is_hidden(root, *at))
+            .map(|(root, _)| Project::containing(&root))
+            .collect()
+    }
+
+    pub fn projects(&self) -> Result<Vec<ProjectView>> {
+        let files = self.files();
+        Ok(self.known_projects().iter().map(|project| self.project_view(&files, project)).collect())
+    }
+
+    pub fn project_view(&self, files: &::hooks::Files, project: &Project) -> ProjectView {
+        let switch = files.switch(project);
+        ProjectView {
+            root: project.root.display().to_string(),
+            name: words::line(&project.name(), 60),
+            path: self.dirs.abbreviate(&project.root),
+            is_missing: !project.root.is_dir(),
+            decided_in: switch.decided_by.as_ref().map(|decider| match decider.file.strip_prefix(&project.root) {
+                Ok(inside) if project.root != self.dirs.home => inside.display().to_string(),
+                _ => self.dirs.abbreviate(&decider.file),
+            }),
+            switch,
+        }
+    }
+
+    pub fn global_switch(&self) -> Result<GlobalSwitch> {
+        Ok(self.files().global_switch(&self.known_projects()))
+    }
+
+    /// The project that holds `folder`, which must exist.
+    pub fn project_at(&self, folder: &Path) -> Result<Project> {
+        ensure!(folder.is_dir(), "{} is not a folder; check the path", folder.display());
+        Ok(Project::containing(folder))
+    }
+
+    /// Returns the project's root.
+    pub fn add_project(&self, folder: String) -> Result<String> {
+        let folder = self.dirs.expand(folder.trim());
+        ensure!(folder.is_absolute(), "give the folder's whole path, such as ~/code/shop");
+        let root = self.project_at(&folder)?.root;
+        self.choose(root.clone(), Choice::Added(journal::now()))?;
+        Ok(root.display().to_string())
+    }
+
+    pub fn hide_project(&self, root: String) -> Result<()> {
+        self.choose(root.into(), Choice::Hidden(journal::now()))
+    }
+
+    fn choose(&self, root: PathBuf, choice: Choice) -> Result<()> {
+        self.project_choices().update(|choices| choices.insert(root, choice))?;
+        self.settings_changed();
+        Ok(())
+    }
+
+    fn project_choices(&self) -> Fact<BTreeMap<PathBuf, Choice>> {
+        Fact::named(&self.dirs, "projects")
+    }
+}

@@ -1,0 +1,136 @@
+//! From the outbox to the screen, and to another device.
+
+use std::{
+    collections::HashMap,
+    sync::mpsc::{self, SyncSender},
+    thread,
+    time::Duration,
+};
+
+use anyhow::Result;
+use attention::{Attention, Burst, Bursts, Circumstances, Notice, Silence, Topic};
+use config::notifications::Push;
+use history::Id;
+use journal::{Event, Millis, Origin};
+
+use super::{Handle, Notification, NotificationKind};
+use crate::{App, describe, intake::explain_silence, sessions, words};
+
+/// Someone who has touched nothing for this long may have left a focused terminal behind.
+const AT_THE_DESK: Duration = Duration::from_secs(60);
+const AWAY: Duration = Duration::from_secs(120);
+const MAX_QUEUED_PUSHES: usize = 20;
+
+pub(super) struct Delivery {
+    bursts: Bursts,
+    /// The requests that are open, with their tickets. When one closes, its notification goes and its bridge is let go.
+    requests: HashMap<Id, Option<String>>,
+    pushes: SyncSender<(Push, push::Message)>,
+}
+
+impl Delivery {
+    pub fn new(app: &App) -> Self {
+        let (pushes, queue) = mpsc::sync_channel::<(Push, push::Message)>(MAX_QUEUED_PUSHES);
+        let journal = app.dirs.journal();
+        thread::spawn(move || {
+            for (settings, message) in queue {
+                if let Err(error) = push::send(&settings, &message) {
+                    let problem =
+                        Event::problem(Origin::default(), &format!("A push notification was not sent: {error:#}"));
+                    let _ = journal::append(&journal, &[problem]);
+                }
+            }
+        });
+        Self { bursts: Bursts::default(), requests: HashMap::new(), pushes }
+    }
+
+    pub fn next_deadline(&self) -> Option<Millis> {
+        self.bursts.next_deadline()
+    }
+
+    pub fn deliver(&mut self, app: &App, service: &Handle, attention: &mut Attention) -> Result<()> {
+        self.follow_requests(app, service, attention);
+        for burst in self.bursts.take_ended(journal::now()) {
+            self.sum_up(app, service, &burst);
+        }
+        let notices = attention.take_notices(|_| true);
+        if notices.is_empty() {
+            return Ok(());
+        }
+        // Taken out for good before any is shown: after a crash, one too few beats the same one for ever.
+        app.update(|ledger, _| Ok(ledger.attention.take_notices(|notice| notices.contains(notice))))?;
+        let results: Vec<_> = notices.iter().map(|notice| self.notify(app, service, notice)).collect();
+        app.update(|ledger, batch| {
+            for (notice, result) in notices.iter().zip(results) {
+                match result {
+                    Ok(outcome) => batch.set_notice(notice.event, &outcome)?,
+                    Err(silence) => explain_silence(batch, notice, silence).map(|()| {
+                        if let (Silence::Focused, Some(session)) = (silence, &notice.origin.session) {
+                            ledger.attention.visit(session);
+                        }
+                    })?,
+                }
+            }
+            Ok(())
+        })
+    }
+
+    fn follow_requests(&mut self, app: &App, service: &Handle, attention: &Attention) {
+        let open = attention.sessions().flat_map(|session| &session.requests);
+        let open: HashMap<_, _> = open.map(|open| (open.event, open.request.ticket.clone())).collect();
+        for (id, ticket) in self.requests.iter().filter(|(id, _)| !open.contains_key(id)) {
+            service.host.withdraw(*id);
+            ticket.iter().for_each(|ticket| app.desk.release(ticket));
+        }
+        app.desk.release_all_but(|ticket| open.values().any(|open| open.as_deref() == Some(ticket)));
+        self.requests = open;
+    }
+
+    /// Returns what the history is to say of it.
+    fn notify(&mut self, app: &App, service: &Handle, notice: &Notice) -> Result<String, Silence> {
+        let (settings, now) = (app.settings(notice.origin.project.as_deref()), journal::now());
+        let time = words::local(now);
+        let circumstances = Circumstances {
+            settings: &settings.notifications,
+            now,
+            app_started_at: service.started_at,
+            is_muted: app.muted().is_some(),
+            minute_of_day: u16::from(time.hour().unsigned_abs()) * 60 + u16::from(time.minute().unsigned_abs()),
+            still_waits: self.requests.contains_key(&notice.event),
+        };
+        let is_watching = || {
+            desktop::idle_time().is_some_and(|idle| idle < AT_THE_DESK)
+                && notice.origin.client.as_ref().and_then(desktop::has_focus) == Some(true)
+                && desktop::is_locked() != Some(true)
+        };
+        attention::decide(notice, &circumstances, is_watching)?;
+        if self.bursts.absorbs(notice) {
+            return Err(Silence::PartOfBurst);
+        }
+        let notification = app.word(notice, &settings.notifications);
+        let shown = service.show(&notification);
+        // A push that fails is a problem, and pushing that would fail again.
+        if !matches!(notice.topic, Topic::Broken { .. }) || notice.origin.project.is_some() {
+            self.push(settings.push, &notice.origin, &notification);
+        }
+        Ok(shown.map_or_else(|error| format!("Not notified: {error:#}"), |()| "Notified".to_owned()))
+    }
+
+    fn sum_up(&self, app: &App, service: &Handle, burst: &Burst) {
+        let origin = &burst.latest.origin;
+        let latest = app.word(&burst.latest, &app.settings(origin.project.as_deref()).notifications);
+        let outcome = if latest.kind == NotificationKind::Done { "are done" } else { "failed" };
+        let title = format!("{}: {} runs {outcome}", sessions::name(origin), burst.count);
+        let _ = service.show(&Notification { id: burst.first, title, has_sound: false, ..latest });
+    }
+
+    fn push(&self, settings: Push, origin: &Origin, notification: &Notification) {
+        let is_away = || desktop::is_locked() == Some(true) || desktop::idle_time().is_some_and(|idle| idle >= AWAY);
+        if settings.url.is_some() && (settings.always || is_away()) {
+            let message = notification.to_push(&describe::project_name(origin).unwrap_or_default());
+            if self.pushes.try_send((settings, message)).is_err() {
+                tracing::warn!("a push notification was dropped: the service is not keeping up");
+            }
+        }
+    }
+}

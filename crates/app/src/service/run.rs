@@ -1,0 +1,128 @@
+//! The service's loop.
+
+use std::{
+    collections::BTreeSet,
+    sync::{atomic::Ordering::Relaxed, mpsc::Receiver},
+    thread,
+    time::Duration,
+};
+
+use anyhow::Result;
+use journal::Millis;
+use state::Lock;
+
+use super::{Handle, Notification, NotificationKind, Signal, TrayModel, Wake, delivery::Delivery, set_up::SetUp};
+use crate::{
+    App,
+    intake::{Round, time_until},
+    lock,
+    watch::Watcher,
+};
+
+/// The window is told of changes at most this often, however fast events come.
+const BREATH: Duration = Duration::from_millis(8);
+const RETRY_AFTER: Millis = 5_000;
+
+pub(super) struct Service<'a> {
+    app: &'a App,
+    handle: &'a Handle,
+    watcher: Watcher<Wake>,
+    delivery: Delivery,
+    running: Lock,
+    set_up: SetUp,
+    /// Of the events and the sessions, when the window and the tray were last told.
+    revision: (u64, String),
+}
+
+impl<'a> Service<'a> {
+    pub fn new(app: &'a App, watcher: Watcher<Wake>, running: Lock) -> Option<Self> {
+        let (handle, delivery) = (app.service.get()?, Delivery::new(app));
+        Some(Self { app, handle, watcher, delivery, running, set_up: SetUp::default(), revision: Default::default() })
+    }
+
+    pub fn run(mut self, woken: &Receiver<Wake>) {
+        self.handle.note_trouble("bridge", self.app.update_bridge().as_ref().err());
+        self.handle.note_trouble("answers", self.app.desk.open(&self.app.dirs).as_ref().err());
+        let mut reasons = BTreeSet::from([Wake::Settings]);
+        loop {
+            let next_look = self.look(reasons.contains(&Wake::Settings));
+            if std::fs::remove_file(self.app.knocker()).is_ok() {
+                self.handle.host.open_window(None);
+            }
+            let first = woken.recv_timeout(next_look.map_or(Duration::MAX, time_until));
+            reasons = first.into_iter().chain(woken.try_iter()).collect();
+        }
+    }
+
+    /// Returns when to look again if nothing happens before.
+    fn look(&mut self, mut settings_changed: bool) -> Option<Millis> {
+        let (app, started) = (self.app, std::time::Instant::now());
+        let taken = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.take_in())).unwrap_or_else(|_| {
+            Err(anyhow::anyhow!("Tenterhook crashed while taking in events; its log has the details"))
+        });
+        if self.handle.note_trouble("history", taken.as_ref().err())
+            && let Err(error) = &taken
+        {
+            let title = "Tenterhook cannot record events";
+            let _ = self.handle.show(&Notification::own(-1, NotificationKind::Broken, title, &format!("{error:#}")));
+        }
+        let round = taken.unwrap_or_else(|_| Round {
+            has_more: false,
+            sources: Vec::new(),
+            next_look: Some(journal::now() + RETRY_AFTER),
+        });
+
+        settings_changed |= self.set_up.is_outdated(app);
+        if settings_changed {
+            self.set_up.read_again(app);
+            self.handle.host.signal(Signal::Settings);
+        }
+        let has_news = self.publish(settings_changed);
+        let sources = round.sources.into_iter().map(|path| (path, Wake::Events));
+        let settings = self.set_up.files.iter().map(|path| (path.clone(), Wake::Settings));
+        if self.watcher.watch(sources.chain(settings).chain([(app.knocker(), Wake::Knock)]).collect()) || round.has_more
+        {
+            let _ = self.handle.wake.send(if settings_changed { Wake::Settings } else { Wake::Events });
+        }
+        if has_news {
+            thread::sleep(BREATH.saturating_sub(started.elapsed()));
+        }
+        [round.next_look, self.delivery.next_deadline(), self.set_up.next_change].into_iter().flatten().min()
+    }
+
+    fn take_in(&mut self) -> Result<Round> {
+        let app = self.app;
+        // The data folder was deleted under us.
+        if !app.dirs.app_lock().exists() {
+            self.running = Lock::wait(&app.dirs.app_lock())?;
+            self.handle.note_trouble("answers", app.desk.open(&app.dirs).as_ref().err());
+        }
+        let mut round = app.take_in(journal::Reader::new(&app.dirs.journal()))?;
+        self.delivery.deliver(app, self.handle, &mut app.attention()?)?;
+        if !round.has_more {
+            self.handle.has_caught_up.store(true, Relaxed);
+            round.has_more = app.tidy()?;
+        }
+        Ok(round)
+    }
+
+    /// Says whether there was anything new to show.
+    fn publish(&mut self, settings_changed: bool) -> bool {
+        let state = self.app.with_history(|history| {
+            Ok((history.revision()?, history.note::<serde_json::Value>(crate::intake::ATTENTION)?.to_string()))
+        });
+        let state = state.unwrap_or_default();
+        let has_news = state != self.revision;
+        if has_news {
+            self.revision = state;
+            self.handle.host.signal(Signal::Events);
+        }
+        if (has_news || settings_changed)
+            && let Ok(model) = TrayModel::of(self.app, &self.set_up)
+            && lock(&self.handle.tray).replace(model.clone()).as_ref() != Some(&model)
+        {
+            self.handle.host.show_tray(&model);
+        }
+        has_news
+    }
+}

@@ -1,0 +1,90 @@
+//! What the service knows of the settings files. It reads them again only when one of them changes.
+
+use std::{collections::BTreeSet, path::PathBuf};
+
+use anyhow::anyhow;
+use config::Settings;
+use journal::Millis;
+
+use super::{Notification, NotificationKind, Route};
+use crate::{App, projects::ProjectView};
+
+const PROJECTS_IN_MENU: usize = 6;
+/// Each costs the system a watch or two. The latest ones come first.
+const MAX_WATCHED_PROJECTS: usize = 500;
+const RETRY_PAUSE_END: Millis = 30_000;
+
+#[derive(Default)]
+pub(super) struct SetUp {
+    pub recent: Vec<ProjectView>,
+    /// The files to watch.
+    pub files: Vec<PathBuf>,
+    /// When a pause or a mute ends.
+    pub next_change: Option<Millis>,
+    /// The projects that the history knew of, and those of them that are in the menu.
+    seen: (usize, BTreeSet<String>),
+    was_connected: bool,
+}
+
+impl SetUp {
+    pub fn read_again(&mut self, app: &App) {
+        let mut problems = BTreeSet::from_iter(app.end_overdue_pauses());
+        let (files, mut projects) = (app.files(), app.known_projects());
+        projects.retain(|project| project.root.is_dir());
+        projects.truncate(MAX_WATCHED_PROJECTS);
+
+        let ours = [
+            app.dirs.config_file(),
+            app.dirs.bridge(),
+            app.mute_fact().path().to_owned(),
+            app.dirs.data.join("trusted"),
+        ];
+        let of_projects =
+            projects.iter().flat_map(|project| files.watched(Some(project)).into_iter().chain([project.team_file()]));
+        let watched: BTreeSet<PathBuf> = ours.into_iter().chain(files.watched(None)).chain(of_projects).collect();
+        self.files = watched.into_iter().collect();
+
+        projects.truncate(PROJECTS_IN_MENU);
+        for project in projects.iter().map(Some).chain([None]) {
+            problems.extend(Settings::load(&app.dirs, project).problems.iter().map(ToString::to_string));
+        }
+        app.note_trouble(
+            "settings",
+            (!problems.is_empty()).then(|| anyhow!(Vec::from_iter(problems).join("\n"))).as_ref(),
+        );
+        self.recent = projects.iter().map(|project| app.project_view(&files, project)).collect();
+        self.recent.sort_by(|one, other| one.name.cmp(&other.name));
+
+        let now = journal::now();
+        let pause_ends =
+            files.pauses().into_iter().map(|pause| if pause.until > now { pause.until } else { now + RETRY_PAUSE_END });
+        self.next_change = pause_ends.chain(app.muted().and_then(|mute| mute.until)).min();
+        self.seen = seen_projects(app);
+        self.warn_if_disconnected(app);
+    }
+
+    pub fn is_outdated(&self, app: &App) -> bool {
+        self.next_change.is_some_and(|at| journal::now() >= at) || seen_projects(app) != self.seen
+    }
+
+    /// Without its hooks the guard is dead, which must never pass in silence.
+    fn warn_if_disconnected(&mut self, app: &App) {
+        let connection = app.files().connection(None);
+        let is_lost = connection.state.is_repairable() || connection.state == ::hooks::ConnectionState::SettingsBroken;
+        if let Some(service) = app.service.get().filter(|_| self.was_connected && is_lost && app.muted().is_none()) {
+            let warning = Notification::own(
+                -2,
+                NotificationKind::Broken,
+                "Tenterhook is no longer connected",
+                &connection.summary,
+            );
+            let _ = service.show(&Notification { route: Route::Settings, ..warning });
+        }
+        self.was_connected = connection.state == ::hooks::ConnectionState::Connected;
+    }
+}
+
+fn seen_projects(app: &App) -> (usize, BTreeSet<String>) {
+    let projects = app.with_history(|history| history.projects()).unwrap_or_default();
+    (projects.len(), projects.into_iter().take(PROJECTS_IN_MENU).map(|(root, _)| root).collect())
+}

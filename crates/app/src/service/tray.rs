@@ -1,0 +1,240 @@
+//! What the tray shows, and what its menu does.
+
+use std::path::Path;
+
+use ::hooks::ConnectionState;
+use anyhow::Result;
+use attention::State;
+use config::Project;
+use history::Query;
+use journal::Kind;
+
+use super::{Notification, NotificationKind, Route, set_up::SetUp};
+use crate::{App, edits::Edit, projects::ProjectView, status::Status, words};
+
+const LABEL_CHARS: usize = 64;
+const SESSIONS_IN_MENU: usize = 10;
+const BLOCKS_IN_MENU: u32 = 3;
+const TROUBLES_IN_MENU: usize = 3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TrayModel {
+    pub icon: Icon,
+    pub tooltip: String,
+    /// Sessions that need the person, or have finished unread.
+    pub count: u32,
+    pub items: Vec<TrayItem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Icon {
+    Idle,
+    Working,
+    NeedsYou,
+    Muted,
+    Broken,
+    /// Hooks are paused somewhere.
+    Unguarded,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum TrayItem {
+    Note(String),
+    Action(String, TrayAction),
+    Check(String, bool, TrayAction),
+    Submenu(String, Vec<TrayItem>),
+    Separator,
+}
+
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub enum TrayAction {
+    Open(Option<Route>),
+    GoToSession(String),
+    Switch { project: String, on: bool },
+    Mute(Option<String>),
+    Unmute,
+    Quit,
+}
+
+impl TrayModel {
+    pub(super) fn of(app: &App, set_up: &SetUp) -> Result<Self> {
+        let status = app.status()?;
+        let headline = headline(&status);
+        let sections = [
+            [TrayItem::Note(headline.clone())].into_iter().chain(warnings(&status)).collect(),
+            sessions(app),
+            switches(&set_up.recent),
+            latest_blocks(app),
+            vec![mute(&status), action("Open Tenterhook", TrayAction::Open(None)), action("Quit", TrayAction::Quit)],
+        ];
+        let sections: Vec<Vec<TrayItem>> = sections.into_iter().filter(|section| !section.is_empty()).collect();
+        let (count, items) = (status.needs_you + status.unread, sections.join(&TrayItem::Separator));
+        Ok(Self { icon: icon(&status), tooltip: format!("Tenterhook: {headline}"), count, items })
+    }
+}
+
+fn icon(status: &Status) -> Icon {
+    match () {
+        () if status.needs_you > 0 => Icon::NeedsYou,
+        () if status.is_broken() => Icon::Broken,
+        () if !status.paused.is_empty() => Icon::Unguarded,
+        () if status.mute.is_some() => Icon::Muted,
+        () if status.working > 0 => Icon::Working,
+        () => Icon::Idle,
+    }
+}
+
+fn headline(status: &Status) -> String {
+    let counted = |count: u32, words: &str| (count > 0).then(|| format!("{count} {words}"));
+    let headline = words::dotted([
+        counted(status.needs_you, if status.needs_you == 1 { "needs you" } else { "need you" }),
+        counted(status.working, "working"),
+        counted(status.unread, "finished"),
+        status.mute.map(|mute| mute.describe()),
+    ]);
+    match status.connection.state {
+        _ if !headline.is_empty() => headline,
+        ConnectionState::Connected => "Idle".to_owned(),
+        _ => "Not connected to Claude Code".to_owned(),
+    }
+}
+
+fn action(label: &str, action: TrayAction) -> TrayItem {
+    TrayItem::Action(words::line(label, LABEL_CHARS), action)
+}
+
+fn open(label: &str, route: Route) -> TrayItem {
+    action(label, TrayAction::Open(Some(route)))
+}
+
+fn warnings(status: &Status) -> Vec<TrayItem> {
+    let name = |root: &Path| Project::name_of(root);
+    let repair = status.is_repairable.then(|| open("Repair the connection…", Route::Settings));
+    let broken_file =
+        (status.connection.state == ConnectionState::SettingsBroken).then_some(&status.connection.summary);
+    // A path comes first in these, and the line and the cause after it are what matters.
+    let without_folder = |trouble: &str| match trouble.split_once(", line ") {
+        Some((file, rest)) => format!("{}, line {rest}", name(Path::new(file))),
+        None => trouble.to_owned(),
+    };
+    let troubles =
+        status.troubles.iter().chain(broken_file).map(|trouble| open(&without_folder(trouble), Route::Settings));
+    let faults = status.faults.iter().map(|fault| open(&fault.title, Route::Activity { event: Some(fault.event) }));
+    let paused = status.paused.iter().map(|pause| {
+        let label = format!("{} is unguarded until {}", name(&pause.root), words::moment(pause.until));
+        open(&label, Route::Projects { project: Some(pause.root.display().to_string()) })
+    });
+    let tests = status.failing_tests.iter().take(TROUBLES_IN_MENU).map(|failing| {
+        let label = format!("{}: {} failing", name(Path::new(&failing.project)), words::count(failing.count, "test"));
+        open(&label, Route::Tests { project: Some(failing.project.clone()) })
+    });
+    repair.into_iter().chain(troubles.chain(faults).take(TROUBLES_IN_MENU)).chain(paused).chain(tests).collect()
+}
+
+fn sessions(app: &App) -> Vec<TrayItem> {
+    let hides_text = app.settings(None).notifications.hide_text;
+    let listed = app.sessions().unwrap_or_default().into_iter().filter(|session| session.state != State::Idle);
+    let item = |session: crate::sessions::SessionView| {
+        // What a working session does changes too often for a menu that may be open.
+        let (state, detail) = match session.state {
+            State::NeedsYou => ("Needs you", Some(session.doing)),
+            State::Working => ("Working", session.title),
+            _ if session.is_error => ("Failed", Some(session.doing)),
+            _ => (if session.unread { "● Finished" } else { "Finished" }, Some(session.doing)),
+        };
+        let label =
+            words::dotted([Some(format!("{state}: {}", session.name)), session.branch, detail.filter(|_| !hides_text)]);
+        action(&label, TrayAction::GoToSession(session.id))
+    };
+    listed.take(SESSIONS_IN_MENU).map(item).collect()
+}
+
+fn switches(projects: &[ProjectView]) -> Vec<TrayItem> {
+    let item = |project: &ProjectView| {
+        let has_namesake = projects.iter().any(|other| other.name == project.name && other.root != project.root);
+        let label = words::line(if has_namesake { &project.path } else { &project.name }, LABEL_CHARS);
+        let is_on = project.switch.is_on;
+        if project.switch.is_locked {
+            return TrayItem::Note(format!("{label}: {} by policy", if is_on { "on" } else { "off" }));
+        }
+        TrayItem::Check(label, is_on, TrayAction::Switch { project: project.root.clone(), on: !is_on })
+    };
+    let notes = ["Hooks on (every worktree)", "Off also stops the guard and hides a custom status line"];
+    let notes = notes.iter().filter(|_| !projects.is_empty()).map(|note| TrayItem::Note((*note).to_owned()));
+    notes.chain(projects.iter().map(item)).collect()
+}
+
+fn latest_blocks(app: &App) -> Vec<TrayItem> {
+    let hides_text = app.settings(None).notifications.hide_text;
+    let rows = app
+        .events(Query { kind: Some(Kind::Blocked), limit: Some(BLOCKS_IN_MENU), ..Query::default() })
+        .unwrap_or_default();
+    let heading = (!rows.is_empty()).then(|| TrayItem::Note("Latest blocks".to_owned()));
+    let item = |row: crate::describe::Row| {
+        let call = if hides_text { row.label } else { format!("{} {}", row.label, row.title) };
+        open(
+            &words::dotted([Some(words::moment(row.at)), row.project, Some(call)]),
+            Route::Blocked { event: Some(row.id) },
+        )
+    };
+    heading.into_iter().chain(rows.into_iter().map(item)).collect()
+}
+
+fn mute(status: &Status) -> TrayItem {
+    let choices = [
+        ("For 15 minutes", Some("15m")),
+        ("For an hour", Some("1h")),
+        ("Until tomorrow", Some("tomorrow")),
+        ("Until I unmute", None),
+    ];
+    let choices = choices.map(|(label, stretch)| action(label, TrayAction::Mute(stretch.map(str::to_owned))));
+    if status.mute.is_some() {
+        action("Unmute", TrayAction::Unmute)
+    } else {
+        TrayItem::Submenu("Mute".to_owned(), choices.into())
+    }
+}
+
+impl App {
+    /// Does what a menu entry says. A menu has no room for an error, so that becomes a notification.
+    pub fn act(&self, action: TrayAction) {
+        let Some(service) = self.service.get() else { return };
+        let done = match action {
+            TrayAction::Open(route) => return service.host.open_window(route),
+            TrayAction::Quit if self.files().pauses().is_empty() => return service.host.quit(),
+            TrayAction::Quit => return service.host.open_window(Some(Route::ConfirmQuit)),
+            TrayAction::GoToSession(session) => return self.visit(session),
+            TrayAction::Switch { project, on } => {
+                self.apply(Edit::Switch { project: Some(project), on }, None).map(drop)
+            }
+            TrayAction::Mute(stretch) => self.mute(stretch).map(drop),
+            TrayAction::Unmute => self.unmute(),
+        };
+        if let Err(error) = done {
+            let _ = service.show(&Notification::own(
+                -3,
+                NotificationKind::Broken,
+                "That did not work",
+                &format!("{error:#}"),
+            ));
+            service.redraw_tray();
+        }
+    }
+
+    /// Goes to a session's terminal or, where that cannot be done, to the session in our window.
+    pub(super) fn visit(&self, session: String) {
+        if let Err(error) = self.go_to_terminal(session.clone()) {
+            tracing::info!("showing the window instead of the terminal: {error:#}");
+            self.open_window(Route::Now { session: Some(session) });
+        }
+    }
+
+    /// The person has confirmed it in the window.
+    pub(super) fn quit(&self, end_pauses: bool) -> Result<()> {
+        if end_pauses {
+            self.files().end_pauses(journal::Millis::MAX).into_iter().try_for_each(|(_, ended)| ended)?;
+        }
+        self.service.get().into_iter().for_each(|service| service.host.quit());
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! Who works and who waits, answering them, and going back to their terminals.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use attention::{Finish, OpenRequest, Session, State, TurnSummary};
+use claude::{Answer, Ask};
+use config::Project;
+use history::Id;
+use journal::{Millis, Need, Origin, TestFailure, TestOutcome, Verb};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{App, api::commands, describe, words};
+
+const MAX_FAILURES_SHOWN: usize = 5;
+
+commands! {
+    sessions() -> Vec<SessionView>;
+    answer(request: Id, answer: Answer) -> ();
+    go_to_terminal(session: String) -> ();
+    mark_read(session: String) -> ();
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct SessionView {
+    pub id: String,
+    pub state: State,
+    pub since: Millis,
+    pub unread: bool,
+    pub agent: String,
+    /// The project's folder.
+    pub project: Option<String>,
+    /// The project's name, with the worktree's and the agent's where they are not the usual ones.
+    pub name: String,
+    pub worktree: Option<String>,
+    pub branch: Option<String>,
+    /// The name that the person gave it, or else their latest prompt.
+    pub title: Option<String>,
+    /// In a few words: what it waits for, is doing, or said last.
+    pub doing: String,
+    pub is_error: bool,
+    /// What the finished turn came to.
+    pub facts: String,
+    pub failures: Vec<TestFailure>,
+    pub requests: Vec<RequestView>,
+    pub has_terminal: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct RequestView {
+    pub id: Id,
+    pub need: Need,
+    pub tool: Option<String>,
+    pub text: String,
+    /// Set while it can be answered from the desktop.
+    pub ask: Option<Ask>,
+}
+
+/// How the tests stand at the end of a turn.
+#[derive(Default)]
+pub(crate) struct TestTruth {
+    pub words: Option<String>,
+    pub failures: Vec<TestFailure>,
+}
+
+impl App {
+    /// Those that need the person first, then the working ones, then the finished ones.
+    pub fn sessions(&self) -> Result<Vec<SessionView>> {
+        let mut sessions: Vec<_> = self.attention()?.sessions().map(|session| self.session_view(session)).collect();
+        sessions.sort_by_key(|view| (view.state, if view.state == State::NeedsYou { view.since } else { -view.since }));
+        Ok(sessions)
+    }
+
+    pub fn answer(&self, request: Id, answer: Answer) -> Result<()> {
+        // The terminal may have been first.
+        self.catch_up()?;
+        let ticket = self.attention()?.open_request(request).and_then(|(_, open)| open.request.ticket.clone());
+        self.desk.answer(&ticket.context("that request has been answered already")?, &answer)?;
+        self.update(|ledger, _| {
+            ledger.attention.answered(request);
+            Ok(())
+        })
+    }
+
+    pub fn go_to_terminal(&self, session: String) -> Result<()> {
+        let attention = self.attention()?;
+        let found = attention.session(&session).context("that session has ended")?;
+        let client = found.client().context("its terminal is not known")?;
+        desktop::focus(client, Path::new(found.origin.checkout().unwrap_or_default()))?;
+        self.mark_read(session)
+    }
+
+    pub fn mark_read(&self, session: String) -> Result<()> {
+        self.update(|ledger, _| {
+            ledger.attention.visit(&session);
+            Ok(())
+        })
+    }
+
+    pub(crate) fn test_truth(&self, origin: &Origin, summary: &TurnSummary) -> TestTruth {
+        let (Some(tests), Some(checkout)) = (&summary.tests, origin.checkout()) else { return TestTruth::default() };
+        let standing = checks::standing::of(&self.dirs, Path::new(checkout));
+        let is_red = !standing.failing.is_empty() || tests.outcome != TestOutcome::Passed;
+        let state = test_output::describe_standing(&standing).filter(|_| is_red || !tests.edited_since);
+        TestTruth {
+            words: Some(words::dotted([
+                state.as_deref(),
+                tests.edited_since.then_some("edited since the last test run"),
+            ])),
+            failures: standing.failing.into_iter().map(|failing| failing.failure).collect(),
+        }
+    }
+
+    fn session_view(&self, session: &Session) -> SessionView {
+        let (origin, state) = (&session.origin, session.state());
+        let requests: Vec<_> = session.requests.iter().map(|open| self.request_view(origin, open)).collect();
+        let (mut facts, mut tests) = (String::new(), TestTruth::default());
+        let doing = match (requests.first(), &session.finish, &session.doing) {
+            (Some(request), ..) => request.text.clone(),
+            (_, Some(Finish::Done(summary)), _) if state == State::Finished => {
+                tests = self.test_truth(origin, summary);
+                facts = words::dotted([summary.duration_ms.map(words::duration), Some(turn_facts(summary, &tests))]);
+                words::plain(&summary.message)
+            }
+            (_, Some(Finish::Error { message, .. }), _) if state == State::Finished => message.to_string(),
+            (_, _, Some(call)) => {
+                let verb = match call.verb {
+                    Verb::Read => "reading",
+                    Verb::Write => "editing",
+                    Verb::Run => "running",
+                    Verb::Other => &call.tool,
+                };
+                format!("{verb} {}", describe::target(call, origin, &self.dirs))
+            }
+            _ => String::new(),
+        };
+        tests.failures.truncate(MAX_FAILURES_SHOWN);
+        SessionView {
+            id: session.id.clone(),
+            state,
+            since: session.since(),
+            unread: session.unread && state == State::Finished,
+            agent: origin.agent.clone(),
+            project: origin.project.clone(),
+            name: name(origin),
+            worktree: origin.worktree.clone(),
+            branch: origin.branch.clone(),
+            title: session.title.as_ref().or(session.prompt.as_ref()).map(|title| words::line(title, 100)),
+            doing: words::line(&doing, 200),
+            is_error: matches!(session.finish, Some(Finish::Error { .. })),
+            facts,
+            failures: tests.failures,
+            requests,
+            has_terminal: !session.has_exited
+                && session.client().is_some_and(|client| client.pid.is_some() || !client.terminal.is_empty()),
+        }
+    }
+
+    fn request_view(&self, origin: &Origin, open: &OpenRequest) -> RequestView {
+        let request = &open.request;
+        RequestView {
+            id: open.event,
+            need: request.need,
+            tool: request.call.as_ref().map(|call| call.tool.clone()),
+            text: describe::request(request, origin, &self.dirs),
+            ask: request.ticket.as_deref().and_then(|ticket| self.desk.ask(ticket)),
+        }
+    }
+}
+
+pub(crate) fn name(origin: &Origin) -> String {
+    let project = describe::project_name(origin).unwrap_or_else(|| "Claude Code".to_owned());
+    let worktree = origin.worktree.as_ref().map(|folder| format!(" ({})", Project::name_of(Path::new(folder))));
+    let agent = describe::other_agent(origin).map(|agent| format!("{agent} in "));
+    words::line(&format!("{}{project}{}", agent.unwrap_or_default(), worktree.unwrap_or_default()), 80)
+}
+
+pub(crate) fn turn_facts(summary: &TurnSummary, tests: &TestTruth) -> String {
+    let changed =
+        (summary.files_changed > 0).then(|| format!("{} changed", words::count(summary.files_changed, "file")));
+    let blocked = (summary.blocks > 0).then(|| format!("{} blocked", summary.blocks));
+    words::dotted([tests.words.clone(), blocked, changed])
+}

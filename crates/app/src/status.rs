@@ -1,0 +1,139 @@
+//! How Tenterhook is doing, at a glance.
+
+use std::path::Path;
+
+use ::hooks::{Connection, ConnectionState};
+use anyhow::Result;
+use attention::{Fault, State};
+use config::{Project, Settings};
+use history::Id;
+use journal::{Kind, Millis};
+use serde::Serialize;
+use state::Fact;
+use ts_rs::TS;
+
+use crate::{App, api::commands, mute::Mute, words};
+
+/// Failing tests in projects that have rested for longer are not counted as news.
+const RECENT: Millis = 7 * words::DAY;
+const MAX_RECENT_PROJECTS: usize = 20;
+
+commands! {
+    status() -> Status;
+    dismiss_fault(event: Id) -> ();
+    finish_first_run() -> ();
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Status {
+    pub connection: Connection,
+    pub is_repairable: bool,
+    /// Nothing is connected, and the person has not yet been through the welcome screen.
+    pub is_first_run: bool,
+    pub is_app_running: bool,
+    pub mute: Option<Mute>,
+    /// What is wrong with our settings, the history or the desktop. Each lasts until it is put right.
+    pub troubles: Vec<String>,
+    /// Hooks and checks that have been failing.
+    pub faults: Vec<Fault>,
+    pub needs_you: u32,
+    pub working: u32,
+    pub unread: u32,
+    pub blocked_today: u32,
+    pub failing_tests: Vec<FailingIn>,
+    pub paused: Vec<::hooks::Pause>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct FailingIn {
+    pub project: String,
+    pub count: u32,
+}
+
+impl Status {
+    pub fn is_broken(&self) -> bool {
+        let is_disconnected = !matches!(
+            self.connection.state,
+            ConnectionState::Connected
+                | ConnectionState::BridgeOutdated
+                | ConnectionState::NeverInstalled
+                | ConnectionState::Uninstalled
+        );
+        is_disconnected || !self.troubles.is_empty() || !self.faults.is_empty()
+    }
+}
+
+impl App {
+    /// It does not fail: a history that cannot be read is one of the troubles.
+    pub fn status(&self) -> Result<Status> {
+        let files = self.files();
+        let connection = files.connection(None);
+        let mut status = Status {
+            is_repairable: connection.state.is_repairable(),
+            is_first_run: connection.state == ConnectionState::NeverInstalled && !self.welcomed().read(),
+            connection,
+            is_app_running: self.is_tray_running(),
+            mute: self.muted(),
+            troubles: self.service.get().map(|service| service.troubles()).unwrap_or_default(),
+            faults: Vec::new(),
+            needs_you: 0,
+            working: 0,
+            unread: 0,
+            blocked_today: 0,
+            failing_tests: Vec::new(),
+            paused: files.pauses(),
+        };
+        // The service watches our settings files, and knows of their problems already.
+        if self.service.get().is_none() {
+            status.troubles.extend(Settings::load(&self.dirs, None).problems.iter().map(ToString::to_string));
+        }
+        if let Err(error) = self.count_into(&mut status) {
+            status.troubles.push(format!("{error:#}"));
+        }
+        status.troubles.dedup();
+        // The bridge reports a broken settings file too.
+        status.faults.retain(|fault| !status.troubles.iter().any(|trouble| fault.message.starts_with(trouble)));
+        Ok(status)
+    }
+
+    fn count_into(&self, status: &mut Status) -> Result<()> {
+        let attention = self.attention()?;
+        for session in attention.sessions() {
+            match session.state() {
+                State::NeedsYou => status.needs_you += 1,
+                State::Working => status.working += 1,
+                State::Finished => status.unread += u32::from(session.unread),
+                State::Idle => {}
+            }
+        }
+        status.faults = attention.faults.current().cloned().collect();
+        let (today, projects) = self.with_history(|history| {
+            Ok((history.count(Kind::Blocked, None, words::midnight(0)?, Millis::MAX)?, history.projects()?))
+        })?;
+        status.blocked_today = today;
+        for (project, _) in
+            projects.into_iter().take_while(|(_, at)| journal::now() - at < RECENT).take(MAX_RECENT_PROJECTS)
+        {
+            let checkouts = Project::containing(Path::new(&project)).checkouts();
+            let count =
+                checkouts.iter().map(|checkout| checks::standing::of(&self.dirs, checkout).failing.len() as u32).sum();
+            status.failing_tests.extend((count > 0).then_some(FailingIn { project, count }));
+        }
+        Ok(())
+    }
+
+    pub fn dismiss_fault(&self, event: Id) -> Result<()> {
+        self.update(|ledger, _| {
+            ledger.attention.faults.dismiss(event);
+            Ok(())
+        })
+    }
+
+    pub fn finish_first_run(&self) -> Result<()> {
+        self.welcomed().update(|welcomed| *welcomed = true)
+    }
+
+    fn welcomed(&self) -> Fact<bool> {
+        Fact::named(&self.dirs, "welcomed")
+    }
+}

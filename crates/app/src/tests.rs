@@ -1,0 +1,5 @@
+//! What fails now, and recent test runs.
+
+use crate::api::commands;
+
+commands! {}

@@ -1,0 +1,103 @@
+use std::process::ExitCode;
+
+use anyhow::Result;
+use app::{edits::Edit, words};
+use clap::Subcommand;
+use hooks::ConnectionState;
+
+use crate::{
+    context::Context,
+    output::{self, BAD, GOOD, PLAIN, WARNING},
+};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Add Tenterhook's hooks to your Claude Code settings
+    #[command(after_help = "Examples:\n  tenterhook install --dry-run\n  tenterhook install")]
+    Install {
+        /// Stay silent where the bridge is absent, for settings shared with a container or another machine
+        #[arg(long)]
+        portable: bool,
+    },
+    /// Take Tenterhook's hooks out again
+    #[command(after_help = "Example:\n  tenterhook uninstall")]
+    Uninstall,
+    /// Say whether Claude Code is connected, and whether anything is wrong
+    #[command(after_help = "Example:\n  tenterhook status --json")]
+    Status,
+}
+
+impl Command {
+    pub fn run(self, cx: &Context) -> Result<ExitCode> {
+        match self {
+            Self::Install { portable } => {
+                cx.edit(Edit::Install { portable }, "Claude Code is connected, running sessions too.")?
+            }
+            Self::Uninstall => cx.edit(Edit::Uninstall, "Claude Code is no longer connected. Your history is kept.")?,
+            Self::Status => status(cx)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn status(cx: &Context) -> Result<()> {
+    cx.catch_up();
+    let (app, files, project) = (&cx.app, cx.app.files(), cx.project()?);
+    let mut status = app.status()?;
+    status.connection = files.connection(app.own_bridge().as_deref());
+    let here = app.project_view(&files, &project);
+    let settings = app.settings(Some(&cx.checkout()?));
+    status.troubles.extend(
+        settings
+            .problems
+            .iter()
+            .map(ToString::to_string)
+            .filter(|problem| !status.troubles.contains(problem))
+            .collect::<Vec<_>>(),
+    );
+    if cx.json {
+        let mut json = serde_json::to_value(&status)?;
+        json["project"] = serde_json::to_value(here)?;
+        return output::json(&json);
+    }
+
+    let connection = match status.connection.state {
+        ConnectionState::Connected => (GOOD, status.connection.summary.clone()),
+        ConnectionState::SettingsBroken => {
+            (BAD, format!("{} Claude Code ignores the file until that is fixed.", status.connection.summary))
+        }
+        _ => (WARNING, format!("{} Run `tenterhook install`.", status.connection.summary)),
+    };
+    let hooks = words::dotted([
+        Some(format!("{} in {}", if here.switch.is_on { "on" } else { "off" }, here.path)),
+        here.switch.paused_until.map(|until| format!("paused until {}", words::moment(until))),
+        here.decided_in.map(|file| format!("decided by {file}")),
+    ]);
+    let faults = status
+        .faults
+        .iter()
+        .map(|fault| format!("{}: {} (event {})", fault.title, words::line(&fault.message, 200), fault.event));
+    let trust =
+        if settings.awaits_trust { "This project's .claude/tenterhook.toml waits for `tenterhook trust`." } else { "" };
+    output::fields([
+        ("Claude Code", connection.0, connection.1),
+        ("Hooks", if here.switch.is_on { PLAIN } else { WARNING }, hooks),
+        (
+            "Tray app",
+            PLAIN,
+            words::dotted([
+                Some(if status.is_app_running { "running" } else { "not running" }.to_owned()),
+                status.mute.map(|mute| mute.describe()),
+            ]),
+        ),
+        (
+            "Sessions",
+            PLAIN,
+            format!("{} waiting for you, {} working, {} unread", status.needs_you, status.working, status.unread),
+        ),
+        ("Blocked today", PLAIN, status.blocked_today.to_string()),
+        ("Data", PLAIN, app.dirs.abbreviate(&app.dirs.data)),
+        ("Trust", WARNING, trust.to_owned()),
+        ("Problems", BAD, status.troubles.iter().cloned().chain(faults).collect::<Vec<_>>().join("\n")),
+    ])
+}

@@ -1,0 +1,95 @@
+use std::path::Path;
+
+use anyhow::{Context as _, Result};
+use app::{App, edits::Edit, settings::ConfigChange};
+use config::Project;
+
+use crate::output::{self, DIM, say};
+
+/// The app, and the options that every command shares.
+pub struct Context {
+    pub app: App,
+    named_project: Option<Project>,
+    pub json: bool,
+    pub dry_run: bool,
+}
+
+impl Context {
+    pub fn new(project: Option<&Path>, json: bool, dry_run: bool) -> Result<Self> {
+        let app = App::of_user()?;
+        if !dry_run {
+            app.end_overdue_pauses().iter().for_each(|problem| output::complain("warning", problem));
+        }
+        // A project that was deleted still has a history.
+        let named_project = project.map(std::path::absolute).transpose()?.map(|folder| Project::containing(&folder));
+        if let Some(folder) = project.filter(|folder| !folder.is_dir()) {
+            app.catch_up()?;
+            if !app.known_projects().iter().any(|known| Some(known) == named_project.as_ref()) {
+                app.project_at(folder)?;
+            }
+        }
+        Ok(Self { app, named_project, json, dry_run })
+    }
+
+    /// The one named with `--project`, else the current folder's.
+    pub fn project(&self) -> Result<Project> {
+        match &self.named_project {
+            Some(project) => self.app.project_at(&project.checkout),
+            None => self.app.project_at(&std::env::current_dir().context("the current folder is gone; use --project")?),
+        }
+    }
+
+    /// The folder that stands for [`Context::project`] in calls to the app.
+    pub fn checkout(&self) -> Result<String> {
+        Ok(self.project()?.checkout.display().to_string())
+    }
+
+    /// For commands that cover every project unless one is named.
+    pub fn project_filter(&self) -> Option<String> {
+        self.named_project.as_ref().map(|project| project.root.display().to_string())
+    }
+
+    /// What is in the history already can still be read when nothing more can be added.
+    pub fn catch_up(&self) {
+        if let Err(error) =
+            self.app.catch_up().and_then(|_| if self.app.is_tray_running() { Ok(false) } else { self.app.tidy() })
+        {
+            output::complain("warning", &format!("the newest events are missing: {error:#}"));
+        }
+    }
+
+    /// Changes Claude Code's settings and says `done`, or on a dry run prints the diff.
+    pub fn edit(&self, edit: Edit, done: &str) -> Result<()> {
+        let plan = if self.dry_run { self.app.plan(edit)? } else { self.app.apply(edit, None)?.plan };
+        if self.json {
+            return output::json(&plan);
+        }
+        plan.notes.iter().try_for_each(|note| say(DIM, note))?;
+        if plan.is_empty() {
+            return output::plain("Nothing to change: it is that way already.");
+        }
+        for change in &plan.changes {
+            self.show_change(&change.path, &change.diff, if change.removes_file { "Removed" } else { "Changed" })?;
+        }
+        if self.dry_run { Ok(()) } else { output::plain(done) }
+    }
+
+    /// The same for one of Tenterhook's own settings files.
+    pub fn report(&self, change: &ConfigChange, done: &str) -> Result<()> {
+        if self.json {
+            return output::json(change);
+        }
+        if change.diff.hunks.is_empty() {
+            return output::plain("Nothing to change: it is that way already.");
+        }
+        self.show_change(Path::new(&change.file), &change.diff, "Changed")?;
+        if self.dry_run { Ok(()) } else { output::plain(done) }
+    }
+
+    fn show_change(&self, path: &Path, diff: &journal::Diff, verb: &str) -> Result<()> {
+        if self.dry_run {
+            return output::diff(diff, &path.display().to_string());
+        }
+        say(DIM, &format!("{} {}", if diff.creates_file { "Created" } else { verb }, self.app.dirs.abbreviate(path)))
+    }
+}

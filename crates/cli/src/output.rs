@@ -1,0 +1,102 @@
+//! Printing. Colour shows only on a terminal, and other people's text can never act on it.
+
+use std::io::Write;
+
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use app::{describe::Tone, words::visible};
+use journal::Diff;
+use serde::Serialize;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const WARNING: Style = AnsiColor::Yellow.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+
+pub fn style_of(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => PLAIN,
+        Tone::Good => GOOD,
+        Tone::Warning => WARNING,
+        Tone::Bad => BAD,
+    }
+}
+
+/// One line, made of parts that each have a style.
+pub fn line(parts: &[(Style, &str)]) -> Result<()> {
+    let styled = parts
+        .iter()
+        .filter(|(_, text)| !text.is_empty())
+        .map(|(style, text)| format!("{style}{}{style:#}", visible(text)));
+    Ok(writeln!(anstream::stdout(), "{}", styled.collect::<String>())?)
+}
+
+pub fn say(style: Style, text: &str) -> Result<()> {
+    line(&[(style, text)])
+}
+
+pub fn plain(text: &str) -> Result<()> {
+    say(PLAIN, text)
+}
+
+pub fn complain(severity: &str, message: &str) {
+    let style = if severity == "error" { BAD } else { WARNING }.bold();
+    let _ = writeln!(anstream::stderr(), "{style}{severity}:{style:#} {}", visible(message));
+}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string(value)?;
+    // JSON escapes only the first block of control characters, and terminals act on the second one too.
+    let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let json = if json.contains(char::is_control) { json.chars().map(escaped).collect() } else { json };
+    Ok(writeln!(std::io::stdout(), "{json}")?)
+}
+
+/// Rows whose columns line up. The last cell of a row may be of any length.
+pub fn table(rows: &[Vec<(Style, String)>]) -> Result<()> {
+    let width_of = |text: &str| visible(text).chars().count();
+    let width = |column: usize| {
+        rows.iter().filter(|row| column + 1 < row.len()).map(|row| width_of(&row[column].1)).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    for row in rows {
+        let last = row.iter().rposition(|(_, text)| !text.is_empty()).unwrap_or(0);
+        let gap = |column: usize, text: &str| {
+            if column < last && widths[column] > 0 { widths[column] + 2 - width_of(text) } else { 0 }
+        };
+        let cells: Vec<_> = row
+            .iter()
+            .enumerate()
+            .map(|(column, (style, text))| (*style, format!("{text}{}", " ".repeat(gap(column, text)))))
+            .collect();
+        line(&cells.iter().map(|(style, text)| (*style, text.as_str())).collect::<Vec<_>>())?;
+    }
+    Ok(())
+}
+
+/// A name and its value on each line. Empty values are left out.
+pub fn fields(fields: impl IntoIterator<Item = (&'static str, Style, String)>) -> Result<()> {
+    let lines = |(name, style, value): (&str, Style, String)| {
+        let row = |(index, line): (usize, &str)| {
+            vec![(DIM, if index == 0 { name.to_owned() } else { String::new() }), (style, line.to_owned())]
+        };
+        value.lines().enumerate().map(row).collect::<Vec<_>>()
+    };
+    table(&fields.into_iter().flat_map(lines).collect::<Vec<_>>())
+}
+
+pub fn diff(diff: &Diff, path: &str) -> Result<()> {
+    for (index, text) in diff.unified(path).lines().enumerate() {
+        let style = match text.as_bytes().first() {
+            _ if index < 2 => BOLD,
+            Some(b'+') => GOOD,
+            Some(b'-') => BAD,
+            Some(b'@') => DIM,
+            _ => PLAIN,
+        };
+        say(style, text)?;
+    }
+    if diff.cut { say(DIM, "… the rest was too long to keep") } else { Ok(()) }
+}

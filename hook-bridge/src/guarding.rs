@@ -1,0 +1,52 @@
+//! Before a tool runs.
+
+use claude::ToolCall;
+use config::guard::Mode;
+use guard::{Verdict, grants};
+use journal::{Block, BlockOutcome, Blocker, What};
+
+use crate::run::Run;
+
+impl Run<'_> {
+    pub fn guard(&mut self, call: &ToolCall) {
+        let settings = self.settings();
+        let (project, cwd, claude) = (&self.project, &self.cwd, &self.claude);
+        let verdict = self.out.surviving("checking a call", |out| {
+            guard::judge(call, &guard::Context { dirs: &out.dirs, claude, project, cwd, settings: &settings.guard })
+        });
+        match verdict.flatten() {
+            Some(verdict) => self.enforce(call, verdict),
+            None => self.out.record(&self.events()),
+        }
+    }
+
+    fn enforce(&mut self, call: &ToolCall, Verdict { rule, mode, reason }: Verdict) {
+        let fingerprint = grants::fingerprint(call, &self.cwd, &self.project);
+        let outcome = match mode {
+            Mode::Watch | Mode::Off => BlockOutcome::Watched,
+            _ if self.is_granted(&fingerprint) => BlockOutcome::AllowedOnce,
+            Mode::Ask => {
+                self.out.reply.ask(claude::rule_reason(&rule, &reason));
+                BlockOutcome::Asked
+            }
+            Mode::Deny => {
+                self.out.reply.deny(claude::rule_reason(&rule, &reason));
+                BlockOutcome::Denied
+            }
+        };
+        let block = Block {
+            outcome,
+            fingerprint: Some(fingerprint),
+            ..call.blocked(&self.cwd, Blocker::Rule { rule }, &reason)
+        };
+        self.out.record(&[self.out.event(What::Blocked(block))]);
+    }
+
+    /// A grant that cannot be used up does not count.
+    fn is_granted(&mut self, fingerprint: &str) -> bool {
+        grants::redeem(&self.out.dirs, fingerprint, journal::now()).unwrap_or_else(|error| {
+            self.out.problem(&format!("\"Allow once\" could not be checked: {error:#}"));
+            false
+        })
+    }
+}

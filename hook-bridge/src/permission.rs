@@ -1,0 +1,24 @@
+//! While the terminal asks for a permission, the desktop may answer first.
+
+use answers::Line;
+use claude::PermissionRequest;
+use journal::{Request, What};
+
+use crate::run::Run;
+
+impl Run<'_> {
+    pub fn offer_to_desktop(&mut self, request: &PermissionRequest) {
+        // Anywhere else, waiting here would hold back the client's own dialog.
+        let may_wait = self.payload.agent == claude::AGENT
+            && self.environment.prompts_while_hooks_wait(self.payload.subagent.is_some());
+        let Some(line) = may_wait.then(|| Line::open(&self.out.dirs)).flatten() else {
+            return self.out.record(&self.events());
+        };
+        let ticket = format!("{}-{}", std::process::id(), journal::now());
+        let record = Request { ticket: Some(ticket.clone()), ..request.record(&self.cwd) };
+        self.out.record(&[self.out.event(What::Request(record))]);
+        if let Some(answer) = line.ask(&ticket, &request.ask(&self.cwd)) {
+            request.answer(&answer, &mut self.out.reply);
+        }
+    }
+}

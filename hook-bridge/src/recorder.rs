@@ -1,0 +1,68 @@
+use std::{
+    io::{self, Write},
+    panic::{self, AssertUnwindSafe},
+    path::Path,
+};
+
+use claude::{Hook, Payload, Reply};
+use config::Dirs;
+use journal::{Event, Origin, What};
+
+/// Everything that leaves the bridge: events for the journal, the reply, and word of its own failures.
+pub struct Recorder {
+    pub dirs: Dirs,
+    pub origin: Origin,
+    pub reply: Reply,
+    problems: Vec<String>,
+}
+
+impl Recorder {
+    pub fn new() -> Self {
+        // With no home the guard still decides, and writing fails with a path that says why.
+        let dirs = Dirs::of_user().unwrap_or_else(|_| Dirs::in_home(Path::new("/dev/null/HOME is not set")));
+        let origin = Origin { agent: claude::AGENT.to_owned(), ..Origin::default() };
+        Self { dirs, origin, reply: Reply::default(), problems: Vec::new() }
+    }
+
+    pub fn event(&self, what: What) -> Event {
+        Event::new(self.origin.clone(), what)
+    }
+
+    pub fn record(&mut self, events: &[Event]) {
+        if let Err(error) = journal::append(&self.dirs.journal(), events) {
+            self.report(format!("{error:#}. The guard still works, but nothing is recorded until that is fixed."));
+        }
+    }
+
+    pub fn problem(&mut self, message: &str) {
+        self.report(message.to_owned());
+        self.record(&[Event::problem(self.origin.clone(), message)]);
+    }
+
+    /// Runs one stage, so that a panic in it costs only that stage.
+    pub fn surviving<T>(&mut self, stage: &str, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let result = panic::catch_unwind(AssertUnwindSafe(|| work(self)));
+        if result.is_err() {
+            self.problem(&format!(
+                "The bridge crashed while {stage}, and let the action go ahead. Please report this."
+            ));
+        }
+        result.ok()
+    }
+
+    /// The line for the client, if there is anything to say.
+    pub fn finish(mut self, payload: &Payload) -> Option<String> {
+        // Once a turn is enough to be seen, and not so often as to bury the conversation.
+        if matches!(payload.hook, Hook::SessionStart { .. } | Hook::Prompt { .. }) {
+            self.problems.iter().for_each(|problem| self.reply.tell_person(problem));
+        }
+        self.reply.to_json(&payload.name)
+    }
+
+    fn report(&mut self, message: String) {
+        if !self.problems.contains(&message) {
+            let _ = writeln!(io::stderr(), "tenterhook-bridge: {message}");
+            self.problems.push(message);
+        }
+    }
+}

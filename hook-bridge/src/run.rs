@@ -1,0 +1,63 @@
+use std::path::PathBuf;
+
+use claude::{Environment, Hook, Payload};
+use config::{Project, Settings};
+use journal::{Event, Origin};
+
+use crate::{client, recorder::Recorder};
+
+/// One event, in its place.
+pub struct Run<'a> {
+    pub payload: &'a Payload,
+    pub out: &'a mut Recorder,
+    pub environment: Environment,
+    pub cwd: PathBuf,
+    pub project: Project,
+    pub claude: claude::Home,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(payload: &'a Payload, out: &'a mut Recorder) -> Self {
+        let environment = Environment::of_hook();
+        let cwd =
+            payload.cwd.clone().or_else(|| environment.start_dir.clone()).or_else(|| std::env::current_dir().ok());
+        let cwd = cwd.unwrap_or_default();
+        let project = Project::of_agent(environment.start_dir.as_ref().unwrap_or(&cwd), &cwd);
+        let leads_to_terminal =
+            !matches!(payload.hook, Hook::BeforeTool(_) | Hook::AfterTool { .. } | Hook::Batch(_) | Hook::Other);
+        out.origin = Origin {
+            session: payload.session.clone(),
+            turn: payload.turn.clone(),
+            subagent: payload.subagent.clone(),
+            transcript: payload.transcript.clone(),
+            client: leads_to_terminal.then(|| client::describe(&environment, payload.agent)),
+            ..Origin::new(payload.agent, &project, &cwd)
+        };
+        Self { payload, claude: claude::Home::of_user(&out.dirs.home), out, environment, cwd, project }
+    }
+
+    pub fn handle(mut self) {
+        match &self.payload.hook {
+            Hook::BeforeTool(call) => self.guard(call),
+            Hook::PermissionRequest(request) => self.offer_to_desktop(request),
+            Hook::Stop { continued, subagents_running, .. } => self.end_turn(*continued, *subagents_running > 0),
+            _ => {
+                // First, so that the window is up to date while a check runs.
+                self.out.record(&self.events());
+                self.check();
+            }
+        }
+    }
+
+    pub fn events(&self) -> Vec<Event> {
+        self.payload.events(&self.out.origin, &self.cwd)
+    }
+
+    pub fn settings(&mut self) -> Settings {
+        let settings = Settings::load(&self.out.dirs, Some(&self.project));
+        for problem in &settings.problems {
+            self.out.problem(&format!("{problem} The built-in rules still hold."));
+        }
+        settings
+    }
+}

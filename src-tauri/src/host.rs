@@ -1,0 +1,59 @@
+//! The desktop, as the service sees it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use app::{
+    App, Route, Signal,
+    service::{Claim, Host, Notification, TrayModel},
+};
+use history::Id;
+use tauri::{AppHandle, Manager};
+
+use crate::{notifier::Notifier, tray::Tray, window};
+
+struct Desktop {
+    handle: AppHandle,
+    tray: Option<Tray>,
+    notifier: Notifier,
+}
+
+pub fn start(handle: &AppHandle, app: &Arc<App>, claim: Claim, is_hidden: bool) -> Result<()> {
+    let tray = Tray::new(handle, app).inspect_err(|error| tracing::warn!("there is no tray icon: {error:#}")).ok();
+    if !is_hidden || tray.is_none() {
+        window::open(handle, None);
+    }
+    let notifier = Notifier::new(app, &handle.config().identifier);
+    app.serve(Box::new(Desktop { handle: handle.clone(), tray, notifier }), claim)?;
+    #[cfg(target_os = "linux")]
+    crate::bus::watch_desktop(handle, app);
+    Ok(())
+}
+
+impl Host for Desktop {
+    fn show_tray(&self, model: &TrayModel) {
+        if let Some(Err(error)) = self.tray.as_ref().map(|tray| tray.show(model)) {
+            tracing::warn!("could not update the tray: {error:#}");
+        }
+    }
+
+    fn notify(&self, notification: &Notification) -> Result<()> {
+        self.notifier.show(notification)
+    }
+
+    fn withdraw(&self, id: Id) {
+        self.notifier.withdraw(id);
+    }
+
+    fn signal(&self, signal: Signal) {
+        self.handle.state::<window::Listener>().send(signal);
+    }
+
+    fn open_window(&self, route: Option<Route>) {
+        window::open(&self.handle, route);
+    }
+
+    fn quit(&self) {
+        self.handle.exit(0);
+    }
+}

@@ -1,0 +1,90 @@
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use anyhow::{Context, Result};
+use app::{
+    App,
+    service::{Notification, NotificationKind},
+};
+use history::Id;
+use notify_rust::{Hint, Timeout};
+use tauri::async_runtime::{self, Sender};
+
+use super::{MAX_AWAITED, build, reaction};
+
+pub const NO_DAEMON: &str = "No notification daemon answers, so nothing can pop up. Start one, such as dunst or mako";
+
+pub struct Notifier {
+    app: Arc<App>,
+    on_screen: Mutex<VecDeque<Shown>>,
+}
+
+struct Shown {
+    id: Id,
+    daemon_id: u32,
+    /// Sending closes the notification; dropping only stops waiting for a click on it.
+    close: Sender<()>,
+}
+
+impl Notifier {
+    pub fn new(app: &Arc<App>, _identifier: &str) -> Self {
+        Self { app: Arc::clone(app), on_screen: Mutex::default() }
+    }
+
+    pub fn show(&self, notification: &Notification) -> Result<()> {
+        let takes_markup =
+            notify_rust::get_capabilities().ok().context(NO_DAEMON)?.iter().any(|ability| ability == "body-markup");
+        let escaped = || notification.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+        let mut built = build(notification, &if takes_markup { escaped() } else { notification.body.clone() });
+        built.icon("tenterhook").hint(Hint::DesktopEntry("tenterhook".into())).action("default", "Open");
+        match (notification.has_sound, notification.kind) {
+            (false, _) => built.hint(Hint::SuppressSound(true)),
+            (true, NotificationKind::Done) => built.sound_name("complete"),
+            (true, NotificationKind::NeedsYou) => built.sound_name("message-new-instant"),
+            (true, _) => built.sound_name("dialog-warning"),
+        };
+        if notification.kind == NotificationKind::NeedsYou {
+            built.timeout(Timeout::Never);
+        }
+        if let Some(earlier) = self.take(notification.id).filter(|earlier| !earlier.close.is_closed()) {
+            built.id(earlier.daemon_id);
+        }
+        let handle = built.show().context("the notification daemon refused the notification")?;
+
+        let (close, mut closed) = async_runtime::channel(1);
+        let mut on_screen = self.on_screen();
+        on_screen.retain(|shown| !shown.close.is_closed());
+        on_screen.truncate(MAX_AWAITED);
+        on_screen.push_front(Shown { id: notification.id, daemon_id: handle.id(), close });
+        let (app, notification) = (Arc::clone(&self.app), notification.clone());
+        async_runtime::spawn(async move {
+            let reacted = handle.wait_for_action_async(|response| {
+                if let Some(reaction) = reaction(response) {
+                    async_runtime::spawn_blocking(move || app.react(&notification, reaction));
+                }
+            });
+            let withdrawn = async {
+                if closed.recv().await.is_some() {
+                    handle.close_async().await;
+                }
+            };
+            futures_lite::future::or(reacted, withdrawn).await;
+        });
+        Ok(())
+    }
+
+    pub fn withdraw(&self, id: Id) {
+        self.take(id).map(|shown| shown.close.try_send(()));
+    }
+
+    fn take(&self, id: Id) -> Option<Shown> {
+        let mut on_screen = self.on_screen();
+        on_screen.iter().position(|shown| shown.id == id).and_then(|index| on_screen.remove(index))
+    }
+
+    fn on_screen(&self) -> MutexGuard<'_, VecDeque<Shown>> {
+        self.on_screen.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,63 @@
+//! macOS and Windows.
+
+use std::{sync::Arc, thread};
+
+use anyhow::{Context, Result};
+use app::{App, service::Notification};
+use history::Id;
+use notify_rust::NotificationResponse;
+
+use super::{MAX_AWAITED, build, reaction};
+
+pub struct Notifier {
+    app: Arc<App>,
+    /// Each thread that waits for a click holds a copy, which counts them.
+    identifier: Arc<str>,
+}
+
+impl Notifier {
+    pub fn new(app: &Arc<App>, identifier: &str) -> Self {
+        if let Err(error) = introduce(identifier) {
+            tracing::warn!("notifications may appear under another app's name: {error:#}");
+        }
+        Self { app: Arc::clone(app), identifier: identifier.into() }
+    }
+
+    pub fn show(&self, notification: &Notification) -> Result<()> {
+        let mut built = build(notification, &notification.body);
+        #[cfg(windows)]
+        built.app_id(&self.identifier);
+        if notification.has_sound {
+            built.sound_name(if cfg!(windows) { "Default" } else { "Ping" });
+        }
+        // On macOS it is sent when the handle is waited on or dropped.
+        let handle = built.show().context("the system refused the notification; check its notification settings")?;
+        if Arc::strong_count(&self.identifier) <= MAX_AWAITED {
+            let (app, notification, counted) =
+                (Arc::clone(&self.app), notification.clone(), Arc::clone(&self.identifier));
+            thread::spawn(move || {
+                let react = |response: &NotificationResponse| {
+                    reaction(response).into_iter().for_each(|reaction| app.react(&notification, reaction))
+                };
+                let _ = handle.wait_for_response(react);
+                drop(counted);
+            });
+        }
+        Ok(())
+    }
+
+    /// notify-rust cannot take one back on these systems. A late click on it opens the window, which shows what is open.
+    pub fn withdraw(&self, _id: Id) {}
+}
+
+#[cfg(target_os = "macos")]
+fn introduce(identifier: &str) -> Result<()> {
+    Ok(notify_rust::set_application(identifier)?)
+}
+
+/// Windows shows toasts only from an app that it knows.
+#[cfg(windows)]
+fn introduce(identifier: &str) -> Result<()> {
+    let key = windows_registry::CURRENT_USER.create(format!(r"Software\Classes\AppUserModelId\{identifier}"))?;
+    Ok(key.set_string("DisplayName", "Tenterhook")?)
+}

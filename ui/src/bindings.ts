@@ -1,0 +1,591 @@
+// Generated from Rust by `UPDATE=1 cargo test -p tenterhook-app`.
+
+export type Commands = {
+  add_project: { takes: { folder: string }, returns: string };
+  answer: { takes: { request: number, answer: Answer }, returns: null };
+  apply: { takes: { edit: Edit, seen?: string | null }, returns: Applied };
+  count_forgettable: { takes: { erasure: Erasure }, returns: number };
+  days: { takes: { project?: string | null }, returns: Array<Day> };
+  dismiss_fault: { takes: { event: number }, returns: null };
+  event: { takes: { id: number }, returns: Detail };
+  events: { takes: { query: Query }, returns: Array<Row> };
+  export_to_downloads: { takes: { query: Query }, returns: string };
+  finish_first_run: { takes: {  }, returns: null };
+  forget: { takes: { erasure: Erasure }, returns: number };
+  global_switch: { takes: {  }, returns: GlobalHooksSwitch };
+  go_to_terminal: { takes: { session: string }, returns: null };
+  hide_project: { takes: { root: string }, returns: null };
+  import_for_window: { takes: {  }, returns: ImportProgress };
+  import_size: { takes: {  }, returns: ImportProgress };
+  mark_read: { takes: { session: string }, returns: null };
+  mute: { takes: { stretch?: string | null }, returns: Mute };
+  open_file: { takes: { checkout?: string | null, file: string, line?: number | null }, returns: null };
+  plan: { takes: { edit: Edit }, returns: SettingsPlan };
+  projects: { takes: {  }, returns: Array<ProjectView> };
+  quit: { takes: { end_pauses: boolean }, returns: null };
+  sessions: { takes: {  }, returns: Array<SessionView> };
+  set_setting: { takes: { project?: string | null, path: Array<string>, value?: JsonValue | null }, returns: null };
+  set_start_at_login: { takes: { on: boolean }, returns: null };
+  settings_view: { takes: { project?: string | null }, returns: SettingsView };
+  starts_at_login: { takes: {  }, returns: boolean };
+  status: { takes: {  }, returns: Status };
+  test_notification: { takes: {  }, returns: null };
+  test_push: { takes: {  }, returns: null };
+  unmute: { takes: {  }, returns: null };
+};
+
+export type Answer = { "answer": "allow" } | { "answer": "always", suggestion: number, } | { "answer": "deny", reason: string, } | { "answer": "replies", replies: Array<string>, };
+
+export type Answerer = "person" | "hook" | "nobody";
+
+export type Applied = { plan: SettingsPlan,
+/**
+ * Absent when nothing had to change.
+ */
+undo: UndoToken | null, };
+
+export type Ask = { need: Need, tool: string,
+/**
+ * The command, path, plan or input.
+ */
+text: string, diff: Diff | null,
+/**
+ * Whether `text` is all there is to know: nothing masked, and no content or option beside it.
+ */
+is_whole: boolean,
+/**
+ * What the request asks beyond the text.
+ */
+warning: string | null, questions: Array<Question>, suggestions: Array<Suggestion>, };
+
+export type Block = { stage: Stage, call: Call | null, by: Blocker, outcome: BlockOutcome, reason: Text, diff: Diff | null,
+/**
+ * Names the exact call for "allow once", since its text may be masked or cut. Only for our own rules.
+ */
+fingerprint: string | null, };
+
+export type BlockOutcome = { "state": "denied" } | { "state": "asked" } | { "state": "answered", by: Answerer, allowed: boolean, comment: Text | null, } | { "state": "watched" } | { "state": "allowed_once" };
+
+export type Blocker = { "who": "rule", rule: string, } | { "who": "hook", command: Text | null, file: string | null, plugin: string | null, } | { "who": "deny_rule", source: string | null, } | { "who": "auto_mode" } | { "who": "unattended" } | { "who": "person" };
+
+export type Call = { call_id: string | null, tool: string, verb: Verb,
+/**
+ * The absolute path, the command, or a short form of the input.
+ */
+target: Text, };
+
+export type CheckOutcome = "passed" | "failed" | "broken";
+
+export type CheckRun = { check: string, command: Text | null, file: string | null, outcome: CheckOutcome,
+/**
+ * What the agent or the person was told.
+ */
+message: Text, duration_ms: number, };
+
+export type Choice = { label: string, description: string, };
+
+export type Client = { pid: number | null,
+/**
+ * When that process started, in the system's own unit: it tells a reused id from the original.
+ */
+started: number | null,
+/**
+ * Nobody is at a prompt, as in `claude -p`.
+ */
+headless: boolean,
+/**
+ * Started by another client or its hooks.
+ */
+nested: boolean,
+/**
+ * A fixed list of variables that name the terminal, window and pane.
+ */
+terminal: { [key in string]: string }, };
+
+export type Connection = { state: ConnectionState,
+/**
+ * One sentence.
+ */
+summary: string, file: string, line: number, };
+
+export type ConnectionState = "connected" | "never_installed" | "uninstalled" | "handlers_missing" | "handlers_duplicated" | "handlers_stale" | "bridge_missing" | "bridge_outdated" | "settings_broken";
+
+export type Day = { start: number, turns: number, blocks: number, test_runs: number, };
+
+export type Detail = { row: Row, entry: Entry, headline: string,
+/**
+ * A word or two for what came of it.
+ */
+verdict: string, file: FileLink | null, sections: Array<Section>,
+/**
+ * What came before and after it in its turn, itself included.
+ */
+turn: Array<Row>,
+/**
+ * Its session still runs, so there is a terminal to go to.
+ */
+is_live: boolean, };
+
+export type Diff = { hunks: Array<Hunk>, creates_file: boolean,
+/**
+ * Secrets were replaced, so the lines are not the file's own.
+ */
+masked: boolean,
+/**
+ * Lines were left out to bound the size.
+ */
+cut: boolean,
+/**
+ * Made from the edit alone because the file was not at hand: it has no line numbers or context.
+ */
+fragment: boolean, };
+
+export type Edit = { "edit": "install", portable: boolean, } | { "edit": "repair" } | { "edit": "uninstall" } | { "edit": "switch", project: string | null, on: boolean, } | { "edit": "pause", project: string, stretch: string, } | { "edit": "undo", token: UndoToken, };
+
+export type Entry = { id: number, place: number,
+/**
+ * Whether the person was notified, and if not, why.
+ */
+notice: string | null, at: number,
+/**
+ * Reports of the same happening, from the bridge and from a transcript, share a key.
+ */
+key?: string,
+/**
+ * The coding agent, such as `claude-code`.
+ */
+agent: string, session?: string, turn?: string, subagent?: string,
+/**
+ * The git root (for a worktree, the main checkout), else the folder that the agent started in.
+ */
+project?: string,
+/**
+ * The checkout, where it is not the project's main one.
+ */
+worktree?: string, branch?: string,
+/**
+ * The current folder, where it is not the checkout's root.
+ */
+cwd?: string, transcript?: string,
+/**
+ * Only on the events that can lead the person back to a terminal.
+ */
+client?: Client, } & ({ "kind": "session" } & SessionChange | { "kind": "prompt" } & Prompt | { "kind": "tool" } & ToolUse | { "kind": "blocked" } & Block | { "kind": "request" } & Request | { "kind": "step", calls: Array<string>, } | { "kind": "turn" } & TurnEnd | { "kind": "interrupted" } | { "kind": "error", code: Text, message: Text, } | { "kind": "test" } & TestRun | { "kind": "check" } & CheckRun | { "kind": "todo" } & Todo | { "kind": "hook" } & HookRun | { "kind": "problem", message: Text, } | { "kind": "other", name: Text, });
+
+export type Erasure = { project?: string, since?: number, until?: number, };
+
+export type FailingIn = { project: string, count: number, };
+
+export type Fault = {
+/**
+ * Its latest failure.
+ */
+event: number, at: number, project: string | null, title: string, message: Text, };
+
+export type FileLink = { checkout: string | null, file: string, line: number | null, };
+
+export type GlobalHooksSwitch = { switch: HooksSwitch,
+/**
+ * The roots of the projects whose own files say otherwise.
+ */
+overridden_in: Array<string>, };
+
+export type History = {
+/**
+ * How many days routine tool calls are kept. Everything else stays until it is forgotten.
+ */
+routine_days: number, };
+
+export type HookOutcome = "ok" | "tests_failed" | "error" | "timed_out";
+
+export type HookRun = {
+/**
+ * The agent's name for the event, such as `PreToolUse`.
+ */
+event: string, tool: string | null,
+/**
+ * The command, or the status message that stands for it. The client names no HTTP or async hook.
+ */
+command: Text | null, outcome: HookOutcome, exit_code: number | null, duration_ms: number | null, output: Text, };
+
+export type HookSource = "managed" | "user" | "project" | "local" | "plugin" | "skill" | "agent";
+
+export type HooksPause = { root: string, until: number, file: string,
+/**
+ * What the file said of `disableAllHooks` before.
+ */
+earlier: boolean | null, };
+
+export type HooksSwitch = { is_on: boolean,
+/**
+ * Absent when no file says anything.
+ */
+decided_by: SwitchDecider | null,
+/**
+ * A policy decides, so the switch cannot be used.
+ */
+is_locked: boolean, paused_until: number | null, };
+
+export type Hunk = {
+/**
+ * Counted from 1.
+ */
+old_start: number, new_start: number,
+/**
+ * Each starts with a space, `-` or `+`, and keeps its line ending.
+ */
+lines: Array<string>, };
+
+export type ImportProgress = { files: number, total_bytes: number, done_bytes: number,
+/**
+ * Blocks, test runs and hook errors that were not in the history yet.
+ */
+added: number, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Kind = "session" | "prompt" | "tool" | "blocked" | "request" | "step" | "turn" | "interrupted" | "error" | "test" | "check" | "todo" | "hook" | "problem" | "other";
+
+export type Mute = {
+/**
+ * `None` until the person ends it.
+ */
+until: number | null, };
+
+export type Need = "permission" | "question" | "plan" | "unspecified";
+
+export type Notifications = {
+/**
+ * Off silences every kind.
+ */
+enabled: boolean,
+/**
+ * A turn is done.
+ */
+done: boolean,
+/**
+ * A permission, question or plan waits.
+ */
+needs_you: boolean,
+/**
+ * Rate limits and other API errors.
+ */
+errors: boolean,
+/**
+ * One of your hooks, or Tenterhook itself, starts failing.
+ */
+broken: boolean,
+/**
+ * Each block, as it happens.
+ */
+blocks: boolean,
+/**
+ * Each failing test run in the middle of a turn.
+ */
+failing_tests: boolean,
+/**
+ * Runs of `claude -p`.
+ */
+headless: boolean,
+/**
+ * Stay quiet while that very terminal has the focus and you are at it.
+ */
+quiet_when_focused: boolean,
+/**
+ * Remind once when a request has waited for five minutes.
+ */
+reminder: boolean,
+/**
+ * Leave out commands and messages, for screen sharing.
+ */
+hide_text: boolean,
+/**
+ * Shorter turns end without a notification.
+ */
+min_turn_seconds: number,
+/**
+ * Local time, such as "22:00-07:00"; empty for none.
+ */
+quiet_hours: QuietHours, sounds: Sounds, };
+
+export type Phase = "started" | "finished" | "failed";
+
+export type ProjectView = { root: string, name: string,
+/**
+ * The root as people write it.
+ */
+path: string,
+/**
+ * It was moved or deleted; only its history is left.
+ */
+is_missing: boolean, switch: HooksSwitch,
+/**
+ * The file that decides the switch, as people write it.
+ */
+decided_in: string | null, };
+
+export type Prompt = { text: Text, title: Text | null,
+/**
+ * False when the client woke itself, as after a background task.
+ */
+by_person: boolean, };
+
+export type Push = {
+/**
+ * An ntfy topic or a webhook.
+ */
+url: string | null,
+/**
+ * Told from the address if unset.
+ */
+service: PushService | null,
+/**
+ * Also send while you are at the computer.
+ */
+always: boolean,
+/**
+ * Also send commands and messages, not only the project and the kind.
+ */
+include_text: boolean, };
+
+export type PushService = "ntfy" | "slack" | "discord" | "json";
+
+export type Query = { kind?: Kind, project?: string, turn?: string, tool?: string,
+/**
+ * As in `Blocker::name`.
+ */
+blocker?: string,
+/**
+ * Each word must occur, whole or as a part, in any case.
+ */
+search?: string, since?: number, until?: number,
+/**
+ * For the next page: only events before this one.
+ */
+before?: number,
+/**
+ * Only events after this one.
+ */
+after?: number,
+/**
+ * Only events that arrived after this one.
+ */
+after_id?: number,
+/**
+ * Also list bookkeeping, which a kind other than `hook` does anyway.
+ */
+everything?: boolean, oldest_first?: boolean, limit?: number, };
+
+export type Question = { text: string, choices: Array<Choice>, takes_several: boolean, };
+
+export type QuietHours = string;
+
+export type Request = { need: Need, call: Call | null,
+/**
+ * The command, file, question or plan.
+ */
+detail: Text,
+/**
+ * Set while a bridge waits for an answer from the desktop.
+ */
+ticket: string | null, };
+
+export type RequestView = { id: number, need: Need, tool: string | null, text: string,
+/**
+ * Set while it can be answered from the desktop.
+ */
+ask: Ask | null, };
+
+export type Route = { "view": "now", session: string | null, } | { "view": "activity", event: number | null, } | { "view": "blocked", event: number | null, } | { "view": "tests", project: string | null, } | { "view": "projects", project: string | null, } | { "view": "settings" } | { "view": "confirm_quit" };
+
+export type Row = { id: number, place: number, at: number, kind: Kind,
+/**
+ * One word: the tool, or what happened.
+ */
+label: string, title: string,
+/**
+ * The title is a command or a path.
+ */
+is_code: boolean, project: string | null,
+/**
+ * The verdict and who gave it, or what else there is to say.
+ */
+note: string, tone: Tone,
+/**
+ * Whether the person was notified, and if not, why.
+ */
+notice: string | null, };
+
+export type Section = { heading: string, text: string, is_code: boolean, };
+
+export type SessionChange = { ended: boolean,
+/**
+ * The agent's own word, such as `startup`, `resume` or `compact`.
+ */
+cause: Text, title: Text | null, };
+
+export type SessionState = "needs_you" | "working" | "finished" | "idle";
+
+export type SessionView = { id: string, state: SessionState, since: number, unread: boolean, agent: string,
+/**
+ * The project's folder.
+ */
+project: string | null,
+/**
+ * The project's name, with the worktree's and the agent's where they are not the usual ones.
+ */
+name: string, worktree: string | null, branch: string | null,
+/**
+ * The name that the person gave it, or else their latest prompt.
+ */
+title: string | null,
+/**
+ * In a few words: what it waits for, is doing, or said last.
+ */
+doing: string, is_error: boolean,
+/**
+ * What the finished turn came to.
+ */
+facts: string, failures: Array<TestFailure>, requests: Array<RequestView>, has_terminal: boolean, };
+
+export type SettingsChange = { path: string, diff: Diff, removes_file: boolean, };
+
+export type SettingsPlan = { changes: Array<SettingsChange>,
+/**
+ * What the person should know beforehand.
+ */
+notes: Array<string>,
+/**
+ * The same for two plans that would do the same to the same bytes.
+ */
+fingerprint: string, };
+
+export type SettingsView = { notifications: Notifications, push: Push, history: History, editor: string | null, file: string, data: string, };
+
+export type Signal = { "signal": "events" } | { "signal": "settings" } | { "signal": "importing" } & ImportProgress | { "signal": "navigate" } & Route;
+
+export type Sounds = "none" | "urgent" | "all";
+
+export type Stage = "call" | "prompt" | "result" | "stop";
+
+export type Starter = "agent" | "hook" | "check";
+
+export type Status = { connection: Connection, is_repairable: boolean,
+/**
+ * Nothing is connected, and the person has not yet been through the welcome screen.
+ */
+is_first_run: boolean, is_app_running: boolean, mute: Mute | null,
+/**
+ * What is wrong with our settings, the history or the desktop. Each lasts until it is put right.
+ */
+troubles: Array<string>,
+/**
+ * Hooks and checks that have been failing.
+ */
+faults: Array<Fault>, needs_you: number, working: number, unread: number, blocked_today: number, failing_tests: Array<FailingIn>, paused: Array<HooksPause>, };
+
+export type Suggestion = { rules: Array<string>,
+/**
+ * In plain words, where they would hold.
+ */
+scope: string, };
+
+export type SwitchDecider = { source: HookSource, file: string, line: number, key: string, };
+
+export type TestFailure = { name: Text, file: string | null, line: number | null, message: Text, runner: string | null,
+/**
+ * The package, binary or file that the runner lists the test under.
+ */
+group: Text | null, };
+
+export type TestOutcome = "passed" | "failed" | "broken";
+
+export type TestRun = { command: Text,
+/**
+ * `None` for a runner that we do not know.
+ */
+runner: string | null, started_by: Starter, outcome: TestOutcome, failures: Array<TestFailure>,
+/**
+ * The runner's own counts, where they were visible.
+ */
+passed: number | null, failed: number | null, skipped: number | null, duration_ms: number | null,
+/**
+ * The end of the output, for a run that is broken or whose failures have no names.
+ */
+output_tail: Text,
+/**
+ * What the run can vouch for: one entry for each runner in it.
+ */
+scopes: Array<TestScope>,
+/**
+ * Names, against what failed in this checkout before. Filled in when the run is taken into the history.
+ */
+newly_failing: Array<Text>, fixed: Array<Text>, };
+
+export type TestScope = { selection: TestSelection,
+/**
+ * Every selected test ran, and every one that failed is named.
+ */
+is_complete: boolean,
+/**
+ * The groups of which the same can be said.
+ */
+complete_groups: Array<Text>,
+/**
+ * Checksums of the names that were seen to pass, and the groups that they were in.
+ */
+passes: Array<number>, pass_groups: Array<Text>, };
+
+export type TestSelection = { runner: string | null,
+/**
+ * The script that started the runner, if one did.
+ */
+script: Text | null,
+/**
+ * Relative to the checkout.
+ */
+folder: string,
+/**
+ * Words that choose a suite other than the usual one, such as a package or a configuration.
+ */
+suite: Array<Text>,
+/**
+ * Options that leave tests out in a way that we cannot follow.
+ */
+exclusions: Array<Text>,
+/**
+ * A test is selected if it matches any name and any target. An empty list matches all.
+ */
+names: Array<Text>, targets: Array<TestTarget>,
+/**
+ * How many tests that came to, where it was visible.
+ */
+size: number | null, };
+
+export type TestTarget = { "path": Text } | { "path_part": Text } | { "test": { file: Text, name: Text, } };
+
+export type Text = string;
+
+export type Todo = { file: string, line: number | null, text: Text, };
+
+export type Tone = "plain" | "good" | "warning" | "bad";
+
+export type ToolUse = { phase: Phase, duration_ms?: number, error?: Text, call_id: string | null, tool: string, verb: Verb,
+/**
+ * The absolute path, the command, or a short form of the input.
+ */
+target: Text, };
+
+export type TurnEnd = { message: Text, subagents_running: number,
+/**
+ * Our own check sent the agent back.
+ */
+sent_back: boolean,
+/**
+ * Since the turn's prompt. The history fills it in.
+ */
+duration_ms: number | null, };
+
+export type UndoToken = number;
+
+export type Verb = "read" | "write" | "run" | "other";

@@ -1,0 +1,91 @@
+<script lang="ts">
+  import type { Row } from '../bindings';
+  import GuardActions from '../guard/GuardActions.svelte';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import { attempt } from '../lib/shell.svelte';
+  import { dotted, moment, time } from '../lib/words';
+  import Badge from '../parts/Badge.svelte';
+  import DiffView from '../parts/DiffView.svelte';
+  import Empty from '../parts/Empty.svelte';
+
+  const { id, onselect }: { id: number; onselect: (row: Row) => void } = $props();
+
+  const detail = new Live(() => call('event', { id }), 'events');
+</script>
+
+{#if detail.value}
+  {const { row, entry, headline, verdict, file, sections, turn, is_live } = $derived(detail.value)}
+  <header class="row">
+    <h1 class="grow">{headline}</h1>
+    <Badge tone={row.tone}>{verdict}</Badge>
+  </header>
+  <p class="soft">{dotted(row.project, entry.branch, moment(row.at), row.note)}</p>
+  {#if row.notice}<p class="soft">{row.notice}.</p>{/if}
+
+  {#key entry.place}
+    <div class="actions">
+      {#if is_live && entry.session}
+        {const session = $derived(entry.session)}
+        <button class="primary" onclick={() => attempt(call('go_to_terminal', { session }))}>Go to terminal</button>
+      {/if}
+      {#if file}<button onclick={() => attempt(call('open_file', file))}>Open file</button>{/if}
+      <GuardActions detail={detail.value} />
+    </div>
+
+    {#each sections as { heading, text, is_code } (heading)}
+      <h2>{heading}</h2>
+      <div class="card"><p class={['prose', { mono: is_code }]}>{text}</p></div>
+    {/each}
+
+    {#if entry.kind === 'blocked' && entry.diff}
+      <h2>What Claude wanted to change</h2>
+      <DiffView diff={entry.diff} />
+    {/if}
+  {/key}
+
+  {#if turn.length > 1}
+    <h2>In this turn</h2>
+    <div class="card">
+      {#each turn as other (other.place)}
+        <button class="row step" data-plain aria-current={other.id === row.id} onclick={() => onselect(other)}>
+          <span class="soft fixed">{time(other.at)}</span>
+          <Badge tone={other.tone}>{other.label}</Badge>
+          <span class={['grow clip', { mono: other.is_code }]}>{other.title}</span>
+          {#if other.kind === 'blocked'}<span class="soft note clip">{other.note}</span>{/if}
+        </button>
+      {/each}
+    </div>
+  {/if}
+{:else if detail.error}
+  <Empty title="This event cannot be shown" hint={detail.error} />
+{/if}
+
+<style>
+  header {
+    align-items: baseline;
+    margin-bottom: 2px;
+  }
+  .actions {
+    margin-top: 14px;
+  }
+  .step {
+    width: 100%;
+    padding: 8px 12px;
+    border-width: 0;
+    border-radius: 0;
+    font-weight: inherit;
+    text-align: left;
+    outline-offset: -2px;
+  }
+  .step + .step {
+    border-top: 1px solid var(--line) !important;
+  }
+  .step:hover,
+  .step[aria-current='true'] {
+    background: var(--ground-side);
+  }
+  .note {
+    max-width: 40%;
+  }
+</style>

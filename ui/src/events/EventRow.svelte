@@ -1,0 +1,38 @@
+<script lang="ts">
+  import type { Row } from '../bindings';
+  import { dotted, time } from '../lib/words';
+  import Badge from '../parts/Badge.svelte';
+
+  const { row, times, isSelected, onselect }: { row: Row; times: number; isSelected: boolean; onselect: () => void } =
+    $props();
+</script>
+
+<!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the list has the focus and takes the keys) -->
+<div class="event" id="event-{row.place}" role="option" aria-selected={isSelected} onclick={onselect}>
+  <div class="row">
+    <Badge tone={row.tone}>{row.label}</Badge>
+    <span class={['grow clip', { mono: row.is_code }]}>{row.title}</span>
+    <span class="soft fixed">{time(row.at)}</span>
+  </div>
+  <div class="soft clip">
+    {dotted(row.project, times > 1 && `${times} times`, row.note, row.notice?.toLowerCase()) || 'Tenterhook'}
+  </div>
+</div>
+
+<style>
+  .event {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 2px;
+    padding: 7px 14px 7px 12px;
+    border-left: 2px solid transparent;
+    cursor: default;
+  }
+  .event:hover {
+    background: var(--ground-side);
+  }
+  .event[aria-selected='true'] {
+    border-left-color: var(--accent);
+    background: var(--accent-soft);
+  }
+</style>

@@ -1,0 +1,60 @@
+import type { ProjectView, Status } from '../bindings';
+import { MUTES } from '../settings/mutes';
+import { call } from './backend';
+import { MODIFIER } from './keys';
+import { attempt, go, open, reviewEdit } from './shell.svelte';
+import { VIEWS } from './views';
+
+export interface Command {
+  name: string;
+  shortcut?: string;
+  run: () => unknown;
+}
+
+/**
+ * Every button of the open view is a command, so none can be forgotten. `data-plain` leaves one out: a row of a list,
+ * or an answer that should only be given while its request is in sight.
+ */
+export function commandsOfView(): Command[] {
+  return [...document.querySelectorAll<HTMLButtonElement>('main button:enabled:not([data-plain])')].map((button) => {
+    const name = button.getAttribute('aria-label') ?? button.innerText.trim();
+    const isOn = button.getAttribute('aria-checked');
+    return { name: isOn ? `Switch ${isOn === 'true' ? 'off' : 'on'}: ${name}` : name, run: () => button.click() };
+  });
+}
+
+export function commandsEverywhere(status: Status, projects: ProjectView[]): Command[] {
+  const mutes = MUTES.map(([name, stretch]) => ({
+    name: `Mute ${name}`,
+    run: () => attempt(call('mute', { stretch }), 'Muted.'),
+  }));
+  return [
+    ...VIEWS.map(([view, name], index) => ({
+      name: `Go to ${name}`,
+      shortcut: `${MODIFIER} ${index + 1}`,
+      run: () => open(view),
+    })),
+    ...(status.mute ? [{ name: 'Unmute', run: () => attempt(call('unmute'), 'Notifications are back on.') }] : mutes),
+    { name: 'Send a test notification', run: () => attempt(call('test_notification')) },
+    ...projects.filter((project) => !project.is_missing).flatMap(commandsOfProject),
+    { name: 'Quit Tenterhook', shortcut: `${MODIFIER} Q`, run: () => quit(status) },
+  ];
+}
+
+export function quit(status: Status): void {
+  if (status.paused.length > 0) go({ view: 'confirm_quit' });
+  else void attempt(call('quit', { end_pauses: false }));
+}
+
+function commandsOfProject({ root: project, name, switch: { is_on } }: ProjectView): Command[] {
+  const state = is_on ? 'off' : 'on';
+  const wording = {
+    title: `Switch hooks ${state} in ${name}`,
+    confirm: `Switch ${state}`,
+    done: `Hooks are ${state} in ${name}.`,
+  };
+  return [
+    { name: `Open project ${name}`, run: () => go({ view: 'projects', project }) },
+    { name: wording.title, run: () => reviewEdit({ edit: 'switch', project, on: !is_on }, wording) },
+  ];
+}

@@ -1,0 +1,82 @@
+/** What every view can ask of the window around it: go somewhere, say something, change a settings file. */
+import type { Edit, Route, SettingsPlan } from '../bindings';
+import { call } from './backend';
+import { sentence } from './words';
+
+export type View = Exclude<Route['view'], 'confirm_quit'>;
+
+export interface Toast {
+  text: string;
+  isError?: boolean;
+  undo?: () => void;
+}
+
+/** How a change to Claude Code's settings is put to the person. */
+export interface Wording {
+  title: string;
+  confirm: string;
+  done: string;
+}
+
+export interface Review extends Wording {
+  plan: SettingsPlan;
+  answer: (yes: boolean) => void;
+}
+
+class Shell {
+  route = $state.raw<Route>({ view: 'now', session: null });
+  toast = $state.raw<Toast>();
+  review = $state.raw<Review>();
+  isAskingToQuit = $state(false);
+}
+
+export const shell = new Shell();
+
+export function go(route: Route): void {
+  if (route.view === 'confirm_quit') shell.isAskingToQuit = true;
+  else shell.route = route;
+}
+
+export function open(view: View): void {
+  go({ view, session: null, event: null, project: null });
+}
+
+export function say(text: string): void {
+  shell.toast = { text };
+}
+
+/** Waits for an action, tells the person if it fails (or says `done`), and returns whether it worked. */
+export async function attempt(action: Promise<unknown>, done?: string): Promise<boolean> {
+  try {
+    await action;
+    if (done) say(done);
+    return true;
+  } catch (error) {
+    shell.toast = { text: sentence(error), isError: true };
+    return false;
+  }
+}
+
+export function copy(text: string, what: string): Promise<boolean> {
+  return attempt(navigator.clipboard.writeText(text), `${what} is copied.`);
+}
+
+/** Changes Claude Code's settings at once, and offers to undo it. `seen` is the fingerprint of a plan that was shown. */
+export function applyEdit(edit: Edit, done: string, seen?: string): Promise<boolean> {
+  return attempt(
+    call('apply', { edit, seen }).then(({ undo: token }) => {
+      const undo = token === null ? undefined : () => void applyEdit({ edit: 'undo', token }, 'Undone.');
+      shell.toast = { text: done, undo: edit.edit === 'undo' ? undefined : undo };
+    }),
+  );
+}
+
+/** The same, after showing the diff and asking. */
+export async function reviewEdit(edit: Edit, wording: Wording): Promise<boolean> {
+  const planning = call('plan', { edit });
+  if (!(await attempt(planning))) return false;
+  const plan = await planning;
+  const yes = await new Promise<boolean>((answer) => (shell.review = { ...wording, plan, answer }));
+  shell.review = undefined;
+  return yes && applyEdit(edit, wording.done, plan.fingerprint);
+}

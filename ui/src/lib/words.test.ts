@@ -1,0 +1,18 @@
+import { expect, test } from 'vitest';
+import { day, sentence, visible } from './words';
+
+test('nothing can hide in a command', () => {
+  expect(visible('ls\u001b[2K \u202etxt.exe\u200b\r\n\tné')).toBe('ls<U+001B>[2K <U+202E>txt.exe<U+200B>\n\tné');
+});
+
+test('a day ends at local midnight', () => {
+  const now = new Date(2027, 2, 1, 0, 5).getTime();
+  expect([day(now - 60_000, now), day(now - 600_000, now)]).toEqual(['Today', 'Yesterday']);
+});
+
+test('an error becomes a sentence, and a path in it stays as it is', () => {
+  expect([sentence('could not open it'), sentence('src/a.rs is gone.')]).toEqual([
+    'Could not open it.',
+    'src/a.rs is gone.',
+  ]);
+});

@@ -1,0 +1,50 @@
+const clock = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+const date = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' });
+
+export function time(at: number): string {
+  return clock.format(at);
+}
+
+/** The local midnight that starts the day `daysLater` after the day of `at`. */
+export function startOfDay(at: number, daysLater = 0): number {
+  const then = new Date(at);
+  return new Date(then.getFullYear(), then.getMonth(), then.getDate() + daysLater).getTime();
+}
+
+export function day(at: number, now = Date.now()): string {
+  if (startOfDay(at) === startOfDay(now)) return 'Today';
+  return startOfDay(at) === startOfDay(now, -1) ? 'Yesterday' : date.format(at);
+}
+
+export function moment(at: number): string {
+  return `${day(at)} ${time(at)}`;
+}
+
+export function duration(ms: number): string {
+  const seconds = Math.max(0, Math.floor(ms / 1000));
+  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min`;
+  return seconds < 172_800 ? `${Math.floor(seconds / 3600)} h` : `${Math.floor(seconds / 86_400)} days`;
+}
+
+export function count(number: number, noun: string): string {
+  return `${number.toLocaleString()} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+/** The parts that are there, with dots between them. */
+export function dotted(...parts: (string | false | null | undefined)[]): string {
+  return parts.filter(Boolean).join(' · ');
+}
+
+/** An error from the app as a sentence. */
+export function sentence(error: unknown): string {
+  const text = error instanceof Error ? error.message : String(error);
+  return text.replace(/^[a-z](?=[a-z]* )/, (first) => first.toUpperCase()).replace(/(?<![.?!])$/, '.');
+}
+
+/** Writes out control, invisible and direction-changing characters, so that text cannot hide or pose as other text. */
+export function visible(text: string): string {
+  const hidden = /(?![\n\t\uFE0F])[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
+  const code = (character: string) => (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
+  return text.replaceAll('\r\n', '\n').replace(hidden, (character) => `<U+${code(character)}>`);
+}

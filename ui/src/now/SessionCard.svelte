@@ -1,0 +1,110 @@
+<script lang="ts">
+  import type { Need, SessionView, Tone } from '../bindings';
+  import { call } from '../lib/backend';
+  import { attempt, go } from '../lib/shell.svelte';
+  import { dotted, duration, visible } from '../lib/words';
+  import Badge from '../parts/Badge.svelte';
+  import RequestCard from './RequestCard.svelte';
+
+  const { session, now, isWanted }: { session: SessionView; now: number; isWanted: boolean } = $props();
+
+  const NEEDS: Record<Need, string> = {
+    permission: 'Permission',
+    question: 'Question',
+    plan: 'Plan',
+    unspecified: 'Waiting',
+  };
+  const [tone, badge] = $derived.by((): [Tone, string] => {
+    if (session.requests[0]) return ['warning', `! ${NEEDS[session.requests[0].need]}`];
+    if (session.state !== 'finished') return ['plain', session.state === 'working' ? '● Working' : 'Idle'];
+    if (session.is_error) return ['bad', '✕ API error'];
+    return session.failures.length > 0 ? ['bad', '✕ Done, tests failing'] : ['good', '✓ Done'];
+  });
+  const age = $derived(duration(now - session.since));
+  const ageInWords = $derived(
+    { needs_you: `waiting ${age}`, working: age, finished: `${age} ago`, idle: '' }[session.state],
+  );
+  const id = $derived({ session: session.id });
+
+  function bringIntoView(element: HTMLElement): void {
+    if (isWanted) element.scrollIntoView({ block: 'nearest' });
+  }
+</script>
+
+<article
+  class={['stack', { wanted: isWanted }]}
+  aria-label={dotted(session.name, session.title)}
+  {@attach bringIntoView}
+>
+  <div class="row">
+    {#if session.unread}<span class="unread" role="img" aria-label="Unread"></span>{/if}
+    <strong class="clip name">{session.name}</strong>
+    <Badge {tone}>{badge}</Badge>
+    <span class="grow clip soft">{dotted(session.branch, session.title && `“${session.title}”`)}</span>
+    <span class="soft fixed">{ageInWords}</span>
+    {#if session.has_terminal}
+      <button aria-label="Go to terminal: {session.name}" onclick={() => attempt(call('go_to_terminal', id))}>
+        Go to terminal
+      </button>
+    {/if}
+    {#if session.unread}
+      <button
+        aria-label="Mark as read: {session.name}"
+        title="Mark as read"
+        onclick={() => attempt(call('mark_read', id))}
+      >
+        ✓
+      </button>
+    {/if}
+  </div>
+  {#each session.requests as request (request.id)}
+    <RequestCard {request} />
+  {:else}
+    {#if session.doing || session.facts}
+      <div>
+        <p class={['prose', { soft: session.state === 'working' }]}>{session.doing}</p>
+        <p class="soft">{session.facts}</p>
+      </div>
+    {/if}
+  {/each}
+  {#if session.failures.length > 0}
+    <div class="failures">
+      {#each session.failures as failure, index (index)}
+        <button class="link mono clip" data-plain onclick={() => go({ view: 'tests', project: session.project })}>
+          ✕ {visible(dotted(failure.name, failure.message.split('\n')[0]))}
+        </button>
+      {/each}
+    </div>
+  {/if}
+</article>
+
+<style>
+  article {
+    gap: 6px;
+  }
+  .row {
+    min-height: 29px;
+  }
+  .name {
+    max-width: 35%;
+  }
+  .wanted {
+    box-shadow: inset 3px 0 var(--accent);
+  }
+  .unread {
+    flex: none;
+    width: 7px;
+    height: 7px;
+    border-radius: 4px;
+    background: var(--accent);
+  }
+  .failures {
+    display: grid;
+    gap: 2px;
+  }
+  .failures button.link {
+    min-height: 24px;
+    color: var(--text-soft);
+    font-weight: inherit;
+  }
+</style>

@@ -1,0 +1,56 @@
+<script lang="ts">
+  import type { Status } from '../bindings';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import { go, reviewEdit } from '../lib/shell.svelte';
+  import { dotted } from '../lib/words';
+  import Setting from '../parts/Setting.svelte';
+  import Switch from '../parts/Switch.svelte';
+  import StartAtLogin from './StartAtLogin.svelte';
+
+  const { status }: { status: Status } = $props();
+
+  const global = new Live(() => call('global_switch'), 'settings');
+
+  function disconnect(): void {
+    void reviewEdit(
+      { edit: 'uninstall' },
+      { title: 'Disconnect Claude Code', confirm: 'Disconnect', done: 'Claude Code is disconnected.' },
+    );
+  }
+
+  function switchAll(on: boolean): void {
+    const state = on ? 'on' : 'off';
+    const wording = {
+      title: `Switch hooks ${state} in every project`,
+      confirm: `Switch ${state}`,
+      done: `Hooks are ${state} in every project.`,
+    };
+    void reviewEdit({ edit: 'switch', project: null, on }, wording);
+  }
+</script>
+
+<h2>Claude Code</h2>
+<div class="card">
+  {#if status.connection.state === 'connected'}
+    <Setting name="Connected" hint={status.connection.file}><button onclick={disconnect}>Disconnect…</button></Setting>
+  {/if}
+  {#if global.value}
+    {const { is_on, is_locked, decided_by } = $derived(global.value.switch)}
+    <Setting
+      name="Hooks in every project"
+      hint={dotted('Yours and Tenterhook’s alike', decided_by && `decided by ${decided_by.file}`)}
+    >
+      <Switch label="Hooks in every project" on={is_on} disabled={is_locked} onchange={switchAll} />
+    </Setting>
+    {#if global.value.overridden_in.length > 0}
+      <div class="actions">
+        <span class="soft">Their own files keep hooks {is_on ? 'off' : 'on'} in:</span>
+        {#each global.value.overridden_in as project (project)}
+          <button class="link" onclick={() => go({ view: 'projects', project })}>{project}</button>
+        {/each}
+      </div>
+    {/if}
+  {/if}
+  <StartAtLogin />
+</div>

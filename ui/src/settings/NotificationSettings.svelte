@@ -1,0 +1,77 @@
+<script lang="ts">
+  import type { JsonValue, Notifications } from '../bindings';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import Setting from '../parts/Setting.svelte';
+  import Switch from '../parts/Switch.svelte';
+  import { store } from './store';
+
+  const { project }: { project: string | null } = $props();
+
+  type Flag = { [Key in keyof Notifications]: Notifications[Key] extends boolean ? Key : never }[keyof Notifications];
+  const FLAGS: [Flag, string, string?][] = [
+    ['done', 'When a turn is done'],
+    ['needs_you', 'When Claude needs you'],
+    ['reminder', 'Remind once, after five minutes'],
+    ['errors', 'Rate limits and API errors'],
+    ['broken', 'When a hook starts failing'],
+    ['blocks', 'Each block', 'Otherwise blocks are counted when the turn is done.'],
+    ['failing_tests', 'Failing tests in the middle of a turn'],
+    ['headless', 'Runs of claude -p'],
+    ['quiet_when_focused', 'Stay quiet while you are at that terminal'],
+    ['hide_text', 'Hide commands and messages', 'For screen sharing.'],
+  ];
+  const settings = new Live(() => call('settings_view', { project }), 'settings');
+  let wantsMore = $state(false);
+
+  function set(key: keyof Notifications, value: JsonValue): void {
+    void store(project, ['notifications', key], value).then(settings.reload);
+  }
+</script>
+
+{#if settings.value}
+  {const now = $derived(settings.value.notifications)}
+  <h2>Notifications</h2>
+  <div class="card">
+    <Setting name={project ? 'Notify for this project' : 'Notify'}>
+      {#if project && now.enabled && !wantsMore}<button
+          class="link"
+          aria-label="Choose which notifications"
+          onclick={() => (wantsMore = true)}
+        >
+          Choose which
+        </button>{/if}
+      <Switch label="Notifications" on={now.enabled} onchange={(on) => set('enabled', on)} />
+    </Setting>
+    {#if now.enabled && (!project || wantsMore)}
+      {#each FLAGS as [key, name, hint] (key)}
+        <Setting {name} {hint}><Switch label={name} on={now[key]} onchange={(on) => set(key, on)} /></Setting>
+      {/each}
+      <Setting name="Sound">
+        <select aria-label="Sound" value={now.sounds} onchange={(event) => set('sounds', event.currentTarget.value)}>
+          <option value="urgent">Needs you, and errors</option>
+          <option value="all">Always</option>
+          <option value="none">Never</option>
+        </select>
+      </Setting>
+      <Setting name="Shortest turn to notify for" hint="In seconds.">
+        <input
+          type="number"
+          min="0"
+          aria-label="Shortest turn, in seconds"
+          value={now.min_turn_seconds}
+          onchange={(event) => set('min_turn_seconds', Number(event.currentTarget.value))}
+        />
+      </Setting>
+      <Setting name="Quiet hours">
+        <input
+          aria-label="Quiet hours"
+          placeholder="22:00-07:00"
+          size="12"
+          value={now.quiet_hours}
+          onchange={(event) => set('quiet_hours', event.currentTarget.value.trim())}
+        />
+      </Setting>
+    {/if}
+  </div>
+{/if}

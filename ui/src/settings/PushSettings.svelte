@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { JsonValue, Push } from '../bindings';
+  import { call } from '../lib/backend';
+  import { attempt } from '../lib/shell.svelte';
+  import Setting from '../parts/Setting.svelte';
+  import Switch from '../parts/Switch.svelte';
+  import { store } from './store';
+
+  const { push }: { push: Push } = $props();
+
+  const set = (key: keyof Push, value: JsonValue): Promise<boolean> => store(null, ['push', key], value);
+</script>
+
+<h2>When you are away</h2>
+<div class="card">
+  <Setting
+    name="Push address"
+    hint="An ntfy topic, or a Slack, Discord or JSON webhook. Nothing leaves this machine without one."
+  >
+    <input
+      type="password"
+      autocomplete="off"
+      aria-label="Push address"
+      placeholder="https://ntfy.sh/…"
+      value={push.url}
+      onchange={(event) => set('url', event.currentTarget.value.trim())}
+    />
+  </Setting>
+  {#if push.url}
+    <Setting name="Service">
+      <select
+        aria-label="Service"
+        value={push.service ?? ''}
+        onchange={(event) => set('service', event.currentTarget.value)}
+      >
+        <option value="">Tell from the address</option>
+        <option value="ntfy">ntfy</option>
+        <option value="slack">Slack</option>
+        <option value="discord">Discord</option>
+        <option value="json">JSON</option>
+      </select>
+      <button onclick={() => attempt(call('test_push'), 'The test was sent.')}>Send a test push</button>
+    </Setting>
+    <Setting name="Also while you are here" hint="Otherwise only after two idle minutes, or with the screen locked.">
+      <Switch label="Push also while you are here" on={push.always} onchange={(on) => set('always', on)} />
+    </Setting>
+    <Setting name="Include commands and messages" hint="Otherwise only the project and the kind are sent.">
+      <Switch label="Push commands and messages" on={push.include_text} onchange={(on) => set('include_text', on)} />
+    </Setting>
+  {/if}
+</div>

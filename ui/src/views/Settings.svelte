@@ -1,0 +1,100 @@
+<script lang="ts">
+  import type { Status } from '../bindings';
+  import CheckSettings from '../checks/CheckSettings.svelte';
+  import GuardSettings from '../guard/GuardSettings.svelte';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import { attempt } from '../lib/shell.svelte';
+  import { moment } from '../lib/words';
+  import Troubles from '../now/Troubles.svelte';
+  import Setting from '../parts/Setting.svelte';
+  import ConnectionSettings from '../settings/ConnectionSettings.svelte';
+  import ForgetDialog from '../settings/ForgetDialog.svelte';
+  import ImportSetting from '../settings/ImportSetting.svelte';
+  import { MUTES } from '../settings/mutes';
+  import NotificationSettings from '../settings/NotificationSettings.svelte';
+  import PushSettings from '../settings/PushSettings.svelte';
+  import { store } from '../settings/store';
+
+  const { status }: { status: Status } = $props();
+
+  const settings = new Live(() => call('settings_view'), 'settings');
+  let isForgetting = $state(false);
+</script>
+
+<div class="page">
+  <div class="column">
+    <h1>Settings</h1>
+    <p class="soft">Your defaults. Each project can override its guard, checks and notifications in Projects.</p>
+    <Troubles {status} />
+    <ConnectionSettings {status} />
+
+    <h2>Quiet</h2>
+    <div class="card">
+      <div class="actions">
+        {#if status.mute}
+          <span class="grow">Muted{status.mute.until ? ` until ${moment(status.mute.until).toLowerCase()}` : ''}</span>
+          <button data-plain onclick={() => attempt(call('unmute'))}>Unmute</button>
+        {:else}
+          <span class="grow">Mute</span>
+          {#each MUTES as [name, stretch] (name)}
+            <button data-plain aria-label="Mute {name}" onclick={() => attempt(call('mute', { stretch }))}>
+              {name}
+            </button>
+          {/each}
+        {/if}
+      </div>
+      <Setting name="See what a notification looks like">
+        <button data-plain onclick={() => attempt(call('test_notification'))}>Send a test notification</button>
+      </Setting>
+    </div>
+    <NotificationSettings project={null} />
+    {#if settings.value}<PushSettings push={settings.value.push} />{/if}
+    <GuardSettings project={null} />
+    <CheckSettings project={null} />
+
+    {#if settings.value}
+      {const { history, editor, file, data } = $derived(settings.value)}
+      <h2>History</h2>
+      <div class="card">
+        <Setting name="Days to keep routine tool calls" hint="Blocks, test runs and turns stay until you erase them.">
+          <input
+            type="number"
+            min="1"
+            aria-label="Days to keep routine tool calls"
+            value={history.routine_days}
+            onchange={(event) => store(null, ['history', 'routine_days'], Number(event.currentTarget.value))}
+          />
+        </Setting>
+        <ImportSetting />
+        <Setting name="Erase history" hint="It is kept in {data}.">
+          <button aria-label="Erase history…" onclick={() => (isForgetting = true)}>Erase…</button>
+        </Setting>
+      </div>
+
+      <h2>Files</h2>
+      <div class="card">
+        <Setting name="Editor" hint="Leave it empty to use the one that is found.">
+          <input
+            class="mono"
+            aria-label="Editor"
+            placeholder={'code -g {file}:{line}'}
+            value={editor}
+            onchange={(event) => store(null, ['editor'], event.currentTarget.value.trim())}
+          />
+        </Setting>
+        <Setting name="Settings file" hint={file}>
+          <button aria-label="Open the settings file" onclick={() => attempt(call('open_file', { file }))}>Open</button>
+        </Setting>
+      </div>
+    {/if}
+  </div>
+</div>
+
+{#if isForgetting}<ForgetDialog onclose={() => (isForgetting = false)} />{/if}
+
+<style>
+  .column {
+    max-width: 760px;
+  }
+</style>

@@ -1,0 +1,3 @@
+<script lang="ts">
+  const { project }: { project: string | null } = $props();
+</script>
