@@ -23,6 +23,7 @@ const APART: &[&str] = &[
     "--tag",
     "--group",
     "--profile",
+    "--workspace",
 ];
 
 pub fn checksum(name: &str) -> u32 {
@@ -35,7 +36,13 @@ pub fn clears(scope: &TestScope, failure: &TestFailure, seen_by: &TestSelection)
     if !is_same_runner(now, seen_by) || !are_related(&now.folder, &seen_by.folder) {
         return false;
     }
-    let is_among = |groups: &[Text]| failure.group.as_ref().map(|group| groups.contains(group));
+    let is_among = |groups: &[Text]| {
+        // Two packages may each have a test file of the same name.
+        let group = failure.group.as_ref()?;
+        let file = failure.file.as_deref().filter(|file| file.ends_with(&**group));
+        let is_here = file.is_none_or(|file| is_within(file, &now.folder) && suite_includes(now, seen_by));
+        Some(is_here && groups.contains(group))
+    };
     let is_in_reach = suite_includes(now, seen_by) && targets_include(now, failure, seen_by);
     if scope.passes.contains(&checksum(&failure.name))
         && is_among(&scope.pass_groups).unwrap_or_else(|| {
@@ -78,7 +85,8 @@ fn is_left_apart(now: &TestSelection, before: &TestSelection) -> bool {
 }
 
 fn suite_includes(now: &TestSelection, before: &TestSelection) -> bool {
-    now.suite.iter().all(|word| before.suite.contains(word) || word.contains("features")) && !is_left_apart(now, before)
+    now.suite.iter().all(|word| before.suite.contains(word) || contains_any(word, &["features", "--workspace"]))
+        && !is_left_apart(now, before)
 }
 
 fn targets_include(now: &TestSelection, failure: &TestFailure, before: &TestSelection) -> bool {

@@ -49,7 +49,7 @@ pub fn read(launch: &Launch, runner: &Runner, places: &Places) -> TestSelection 
             selection.names.push(value().into());
         } else if has(runner.suite_switches, argument) {
             selection.suite.push(argument.into());
-        } else if has(runner.suite_options, flag) || has(SUITE, flag) && !has(runner.neutral_words, flag) {
+        } else if has(runner.suite_options, flag) || has(SUITE, flag) {
             selection.suite.push(format!("{flag} {}", value()).into());
         } else if has(runner.excluding_options, flag) || has(EXCLUDING, flag) {
             selection.exclusions.push(format!("{flag} {}", value()).into());
@@ -60,6 +60,14 @@ pub fn read(launch: &Launch, runner: &Runner, places: &Places) -> TestSelection 
         } else if !argument.starts_with('-') && !has(runner.neutral_words, argument) {
             add_operand(&mut selection, argument, runner.operand, places);
         }
+    }
+    // Without a package, Go tests only the one in the current folder.
+    if runner.name == "go"
+        && launch.script.is_none()
+        && selection.suite.is_empty()
+        && !launch.arguments.iter().any(|word| word == "./...")
+    {
+        selection.suite.push(".".into());
     }
     selection
 }

@@ -103,6 +103,9 @@ impl FailingTest {
         if new.failure.file.is_none() {
             (new.failure.file, new.failure.line) = (self.failure.file, self.failure.line);
         }
+        if new.failure.name.len() < self.failure.name.len() {
+            new.failure.name = self.failure.name;
+        }
         new.failure.group = new.failure.group.or(self.failure.group);
         Self { since_ms: self.since_ms, ..new }
     }

@@ -161,14 +161,15 @@ fn with_separator(name: &str, from: &str, to: &str) -> String {
 /// `--tb=line` prints "file:line: message" and no name.
 fn add_one_line_places(lines: &[&str], report: &mut Report) {
     let said_at = |line| Some((frame(line)?, str::split_once(line, ": ")?.1));
-    let places: HashMap<_, _> = lines
-        .iter()
-        .filter_map(|line| said_at(line))
-        .map(|((file, line), said)| ((scan::file_name(file), said), line))
-        .collect();
+    let mut places = HashMap::new();
+    for ((file, line), said) in lines.iter().filter_map(|line| said_at(line)) {
+        // The same message from two lines of a file fits neither.
+        let known = places.entry((scan::file_name(file), said)).or_insert(Some(line));
+        *known = known.filter(|known| *known == line);
+    }
     for failure in report.failures.iter_mut().filter(|failure| failure.line.is_none()) {
         let file = scan::file_name(failure.file.as_deref().unwrap_or_default());
-        failure.line = places.get(&(file, failure.message.as_str())).copied();
+        failure.line = places.get(&(file, failure.message.as_str())).copied().flatten();
     }
 }
 

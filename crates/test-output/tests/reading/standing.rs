@@ -48,6 +48,9 @@ fn a_green_run_clears_only_what_it_surely_ran() {
         fixed("jest/failing", "npm test -- -t 'with tax'", "jest/passing"),
         ["cart › with tax › bad_throws (é)"]
     );
+    assert_eq!(fixed("go/failing", "go test", "go/passing"), [""; 0]);
+    assert_eq!(fixed("cargo/workspace", "cargo test", "cargo/passing"), [""; 0]);
+    assert_eq!(fixed("cargo/workspace", "cargo test --workspace", "cargo/passing").len(), 3);
     assert_eq!(fixed("go/failing", "go test ./green", "go/passing"), [""; 0]);
     assert_eq!(fixed("go/failing", "go test ./...", "go/passing").len(), 3);
     assert_eq!(fixed("cargo/failing", "cargo test -p other", "cargo/passing"), [""; 0]);
@@ -103,6 +106,14 @@ fn packages_of_a_monorepo_stand_apart() {
     assert_eq!(failing_after("api", "jest/failing"), 8);
     assert_eq!(failing_after("docs", "jest/passing"), 8);
     assert_eq!(failing_after("web", "jest/passing"), 4);
+}
+
+#[test]
+fn a_file_of_the_same_name_in_another_package_clears_nothing() {
+    let output = Capture::named("jest/passing").output.replace("green", "cart");
+    let mut standing = after("jest/failing");
+    standing.apply(&mut read("npm test -w other", &output, 0).unwrap(), 20);
+    assert_eq!(standing.failing.len(), 4);
 }
 
 #[test]
