@@ -20,11 +20,12 @@ struct Desktop {
 
 pub fn start(handle: &AppHandle, app: &Arc<App>, claim: Claim, is_hidden: bool) -> Result<()> {
     let tray = Tray::new(handle, app).inspect_err(|error| tracing::warn!("there is no tray icon: {error:#}")).ok();
-    if !is_hidden || tray.is_none() {
-        window::open(handle, None);
-    }
+    let needs_window = !is_hidden || tray.is_none();
     let notifier = Notifier::new(app, &handle.config().identifier);
     app.serve(Box::new(Desktop { handle: handle.clone(), tray, notifier }), claim)?;
+    if needs_window {
+        window::open(handle, None);
+    }
     #[cfg(target_os = "linux")]
     crate::bus::watch_desktop(handle, app);
     Ok(())

@@ -17,8 +17,6 @@ use tauri::{
 
 use crate::window;
 
-const IS_TEMPLATE: bool = cfg!(target_os = "macos");
-
 pub struct Tray {
     icon: TrayIcon,
     shown: Mutex<Icon>,
@@ -28,8 +26,7 @@ impl Tray {
     pub fn new(handle: &AppHandle, app: &Arc<App>) -> Result<Self> {
         let app = Arc::clone(app);
         let icon = TrayIconBuilder::with_id("tenterhook")
-            .icon(image(Icon::Idle)?)
-            .icon_as_template(IS_TEMPLATE)
+            .icon_templated(image(Icon::Idle)?)
             .tooltip("Tenterhook")
             .menu(&Menu::new(handle)?)
             // On macOS a click opens the menu; elsewhere that is the right button's job.
@@ -58,7 +55,7 @@ impl Tray {
         let handle = self.icon.app_handle();
         if std::mem::replace(&mut *self.shown.lock().unwrap_or_else(PoisonError::into_inner), model.icon) != model.icon
         {
-            self.icon.set_icon_with_as_template(Some(image(model.icon)?), IS_TEMPLATE)?;
+            self.icon.set_icon_templated(Some(image(model.icon)?))?;
         }
         self.icon.set_tooltip(Some(&model.tooltip))?;
         // Only the macOS menu bar shows text beside an icon.
@@ -92,10 +89,11 @@ fn entry(handle: &AppHandle, item: &TrayItem) -> Result<Box<dyn IsMenuItem<Wry>>
     })
 }
 
+/// macOS colours a template icon to suit its menu bar.
 fn image(icon: Icon) -> tauri::Result<Image<'static>> {
     macro_rules! png {
         ($name:literal) => {
-            if IS_TEMPLATE {
+            if cfg!(target_os = "macos") {
                 include_bytes!(concat!("../../icons/tray/template/", $name, ".png")).as_slice()
             } else {
                 include_bytes!(concat!("../../icons/tray/", $name, ".png")).as_slice()

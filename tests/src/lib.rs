@@ -20,6 +20,7 @@
 //! |---|---|
 //! | `TENTERHOOK_TEST_PROGRAMS` | the folder of the three programs, such as `target/dist` |
 //! | `TENTERHOOK_TEST_CLIENT_VERSION` | another version of Claude Code, such as `2.1.322` or `latest` |
+//! | `TENTERHOOK_TEST_PATIENCE` | how many seconds a test waits for something; 90 if unset |
 //! | `TENTERHOOK_TEST_KEEP` | keeps each sandbox, with its logs |
 
 mod api;

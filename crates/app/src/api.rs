@@ -84,7 +84,7 @@ pub(crate) mod typescript {
             if T::output_path().is_some() {
                 let (name, rust_name) = (T::ident(&self.config), std::any::type_name::<T::WithoutGenerics>());
                 match self.declarations.insert(name.clone(), (rust_name, T::decl(&self.config))) {
-                    Some((other, _)) => return assert_eq!(other, rust_name, "two types are named {name}"),
+                    Some((other, _)) => assert_eq!(other, rust_name, "two types are named {name}"),
                     None => T::visit_dependencies(self),
                 }
             }

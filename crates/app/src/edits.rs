@@ -65,6 +65,10 @@ impl App {
             self.plan(edit.clone())?;
             self.start_tray().context("hooks were not paused, because only the running app can end a pause on time")?;
         }
+        // A pause must end even if the user's file is too broken to uninstall from.
+        if matches!(edit, Edit::Uninstall) && self.plan(edit.clone()).is_err() {
+            self.files().end_pauses(journal::Millis::MAX);
+        }
         let (plan, undo) = self.files().perform(|files| {
             let plan = self.plan_with(files, &edit)?;
             ensure!(

@@ -52,7 +52,11 @@ impl App {
 
     /// Claude Code's files. Asked anew each time, since an install can move them.
     pub fn files(&self) -> ::hooks::Files {
-        ::hooks::Files::of_user(self.dirs.clone())
+        // A terminal has the person's CLAUDE_CONFIG_DIR. A desktop may not, so the tray app follows the last install.
+        match self.service.get() {
+            Some(_) => ::hooks::Files::of_user(self.dirs.clone()),
+            None => ::hooks::Files::new(self.dirs.clone(), claude::Home::of_user(&self.dirs.home)),
+        }
     }
 
     /// A history that turns out to be damaged is set aside, and the next use starts a new one.

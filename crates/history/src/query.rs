@@ -62,8 +62,9 @@ impl Query {
         };
 
         let weight = match () {
+            () if self.turn.is_some() => "weight < 2",
             () if is_weighty => "weight = 0",
-            () if (self.everything || self.kind.is_some()) && self.turn.is_none() => "true",
+            () if self.everything || self.kind.is_some() => "true",
             () => "weight < 2",
         };
         let (mut sql, mut values) = (format!("SELECT {COLUMNS} FROM {table} WHERE {weight}"), Vec::new());

@@ -157,3 +157,17 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
     assert!(format!("{:#}", History::open(&path).err().unwrap()).contains("newer Tenterhook"));
     assert_eq!(fs::read(&path).unwrap(), before);
 }
+
+#[test]
+fn every_combination_of_filters_runs() {
+    let (_dir, history) = empty();
+    for kind in Kind::ALL.map(Some).into_iter().chain([None]) {
+        for chosen in 0..64 {
+            let text = |bit: u32| (chosen & (1 << bit) != 0).then(|| "text".to_owned());
+            let (project, turn, blocker, search) = (text(0), text(1), text(2), text(3));
+            let (after_id, everything) = (text(4).map(|_| 1), text(5).is_some());
+            let query = Query { kind, project, turn, blocker, search, after_id, everything, ..Query::default() };
+            assert_eq!(history.list(&query).map_err(|error| format!("{query:?}: {error}")), Ok(Vec::new()));
+        }
+    }
+}

@@ -18,6 +18,7 @@ pub const NO_DAEMON: &str = "No notification daemon answers, so nothing can pop 
 
 pub struct Notifier {
     app: Arc<App>,
+    icon: String,
     on_screen: Mutex<VecDeque<Shown>>,
 }
 
@@ -30,7 +31,11 @@ struct Shown {
 
 impl Notifier {
     pub fn new(app: &Arc<App>, _identifier: &str) -> Self {
-        Self { app: Arc::clone(app), on_screen: Mutex::default() }
+        // Only a package puts the icon into the system's theme.
+        let icon = app.dirs.data.join("icon.png");
+        let is_written = config::files::write_private(&icon, include_bytes!("../../../icons/128x128.png")).is_ok();
+        let icon = if is_written { icon.display().to_string() } else { "tenterhook".to_owned() };
+        Self { app: Arc::clone(app), icon, on_screen: Mutex::default() }
     }
 
     pub fn show(&self, notification: &Notification) -> Result<()> {
@@ -38,7 +43,7 @@ impl Notifier {
             notify_rust::get_capabilities().ok().context(NO_DAEMON)?.iter().any(|ability| ability == "body-markup");
         let escaped = || notification.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
         let mut built = build(notification, &if takes_markup { escaped() } else { notification.body.clone() });
-        built.icon("tenterhook").hint(Hint::DesktopEntry("tenterhook".into())).action("default", "Open");
+        built.icon(&self.icon).hint(Hint::DesktopEntry("tenterhook".into())).action("default", "Open");
         match (notification.has_sound, notification.kind) {
             (false, _) => built.hint(Hint::SuppressSound(true)),
             (true, NotificationKind::Done) => built.sound_name("complete"),

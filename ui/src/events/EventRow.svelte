@@ -5,6 +5,9 @@
 
   const { row, times, isSelected, onselect }: { row: Row; times: number; isSelected: boolean; onselect: () => void } =
     $props();
+
+  // Other kinds rarely notify, and their details say so.
+  const notice = $derived(['turn', 'request', 'error'].includes(row.kind) && row.notice?.replace('N', 'n'));
 </script>
 
 <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the list has the focus and takes the keys) -->
@@ -15,7 +18,7 @@
     <span class="soft fixed">{time(row.at)}</span>
   </div>
   <div class="soft clip">
-    {dotted(row.project, times > 1 && `${times} times`, row.note, row.notice?.toLowerCase()) || 'Tenterhook'}
+    {dotted(row.project, times > 1 && `${times} times`, row.note, notice) || 'Tenterhook'}
   </div>
 </div>
 

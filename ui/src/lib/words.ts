@@ -44,7 +44,7 @@ export function sentence(error: unknown): string {
 
 /** Writes out control, invisible and direction-changing characters, so that text cannot hide or pose as other text. */
 export function visible(text: string): string {
-  const hidden = /(?![\n\t\uFE0F])[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
+  const hidden = /(?![\n\t]|\uFE0F)[\p{Cc}\p{Default_Ignorable_Code_Point}\p{Zl}\p{Zp}]/gu;
   const code = (character: string) => (character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0');
   return text.replaceAll('\r\n', '\n').replace(hidden, (character) => `<U+${code(character)}>`);
 }
