@@ -2,10 +2,14 @@
 //!
 //! To add a group, add a file with a `run` function and name it in `GROUPS`.
 
+mod checks;
+mod commit;
 mod config;
 mod events;
+mod hooks;
 mod large;
 mod memory;
+mod notifications;
 mod race;
 mod rippy;
 mod scene;
@@ -18,6 +22,10 @@ const GROUPS: &[(&str, fn())] = &[
     ("config", config::run),
     ("large", large::run),
     ("memory", memory::run),
+    ("notifications", notifications::run),
+    ("hooks", hooks::run),
+    ("checks", checks::run),
+    ("commit", commit::run),
 ];
 
 fn main() -> Result<()> {

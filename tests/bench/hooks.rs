@@ -1,0 +1,3 @@
+//! Listing and diagnosing many hooks.
+
+pub fn run() {}

@@ -1,0 +1,3 @@
+//! From the real end of a turn to the notification on the bus.
+
+pub fn run() {}
