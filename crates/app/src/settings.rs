@@ -120,5 +120,5 @@ fn login_item() -> Result<auto_launch::AutoLaunch> {
     } else {
         format!("\"{program}\"")
     });
-    Ok(item.set_args(&["--hidden"]).build()?)
+    Ok(item.set_args(&["--hidden"]).set_windows_enable_mode(auto_launch::WindowsEnableMode::CurrentUser).build()?)
 }

@@ -13,17 +13,11 @@ pub fn visible(text: &str) -> Cow<'_, str> {
         (c.is_control() && c != '\n' && c != '\t')
             || matches!(
                 c,
-                '\u{ad}'
-                    | '\u{34f}'
-                    | '\u{61c}'
-                    | '\u{115f}'
-                    | '\u{1160}'
-                    | '\u{180e}'
-                    | '\u{3164}'
-                    | '\u{feff}'
-                    | '\u{ffa0}'
+                '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{3164}' | '\u{feff}' | '\u{ffa0}'
             )
             || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}' | '\u{e0000}'..='\u{e0fff}')
+            || matches!(c, '\u{17b4}' | '\u{17b5}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0e}' | '\u{fff0}'..='\u{fffb}')
+            || matches!(c, '\u{1bca0}'..='\u{1bca3}' | '\u{1d173}'..='\u{1d17a}')
     };
     if !text.contains(hides) {
         return text.into();
@@ -130,6 +124,7 @@ mod tests {
 
     #[test]
     fn nothing_can_hide_in_a_line() {
+        assert_eq!(visible("a\u{fe01}"), "a<U+FE01>");
         assert_eq!(line("ls\u{1b}[2K\n  \u{202e}txt.exe\u{200b}", 80), "ls<U+001B>[2K <U+202E>txt.exe<U+200B>");
         assert_eq!([line("ééééé", 5), line("éééééé", 5)], ["ééééé", "éééé…"]);
     }

@@ -13,6 +13,7 @@ mod shell_result;
 mod status;
 mod tool;
 pub mod transcript;
+pub mod trial;
 
 pub use environment::Environment;
 pub use home::Home;

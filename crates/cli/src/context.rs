@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use app::{App, edits::Edit, settings::ConfigChange};
@@ -10,6 +10,8 @@ use crate::output::{self, DIM, say};
 pub struct Context {
     pub app: App,
     named_project: Option<Project>,
+    /// As given with `--project`, else the current one. It may lie inside the project.
+    pub folder: PathBuf,
     pub json: bool,
     pub dry_run: bool,
 }
@@ -28,7 +30,7 @@ impl Context {
                 app.project_at(folder)?;
             }
         }
-        Ok(Self { app, named_project, json, dry_run })
+        Ok(Self { app, named_project, folder: project.unwrap_or(Path::new(".")).to_owned(), json, dry_run })
     }
 
     /// The one named with `--project`, else the current folder's.

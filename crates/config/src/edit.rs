@@ -106,6 +106,8 @@ impl Draft {
         if before.starts_with(BOM) && !text.starts_with(BOM) {
             text.insert(0, BOM);
         }
+        let fits = text.len() as u64 <= settings::MAX_FILE_BYTES;
+        ensure!(fits, "{} was not changed: it would be larger than the limit of 1 MiB", self.file.display());
         let checked = match self.team_of {
             Some(_) => settings::parse::<TeamFile>(&self.file, &text).map(drop),
             None => settings::parse::<UserFile>(&self.file, &text).map(drop),
