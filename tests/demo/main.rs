@@ -99,8 +99,6 @@ fn photograph(sandbox: &Sandbox, file: &std::path::Path, view: Option<&str>, dar
         [before, words()]
     };
     wait::until("the window to settle", two_looks, |[before, after]| before == after);
-    // Notifications would cover the window.
-    desktop.notifications().dismiss_all();
     window.screenshot(file);
     println!("Saved {}", file.display());
     Ok(())

@@ -45,7 +45,8 @@ impl Desktop {
     /// A desktop with only these services.
     #[track_caller]
     pub fn with(sandbox: &Sandbox, services: &[Service]) -> Self {
-        let screen = ["-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"];
+        // Wide enough for notifications to stay clear of the window: what they cover is missing from its picture.
+        let screen = ["-displayfd", "1", "-screen", "0", "2000x1100x24", "-nolisten", "tcp", "-noreset"];
         let display = sandbox.spawn(sandbox.command("Xvfb").args(screen));
         let number = wait::for_text("the output of Xvfb", "\n", || display.stdout());
         sandbox.set_env("DISPLAY", format!(":{}", number.trim()));

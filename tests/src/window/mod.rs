@@ -81,6 +81,8 @@ impl<'a> Window<'a> {
     /// Asks for this size, and returns the size that the page then has.
     #[track_caller]
     pub fn resize(&self, width: u32, height: u32) -> (u64, u64) {
+        // At the left, below the panel, it has room to grow without reaching the notifications.
+        self.xdotool(&["windowmove", &self.x11_id(), "0", "50"]);
         self.xdotool(&["windowsize", "--sync", &self.x11_id(), &width.to_string(), &height.to_string()]);
         let size = wait::for_ok("the page to take the window's width", || {
             let geometry = self.xdotool(&["getwindowgeometry", "--shell", &self.x11_id()]);
