@@ -26,9 +26,10 @@ pub(crate) struct Shared {
 impl Sandbox {
     #[expect(clippy::new_without_default, reason = "it creates folders")]
     pub fn new() -> Self {
-        // A short name, because the path of a socket holds about 100 bytes.
-        let root = tempfile::Builder::new().prefix("th").tempdir().expect("could not create a scratch folder").keep();
-        let root = dunce::canonicalize(root).expect("could not resolve the scratch folder");
+        // A short path, because that of a socket holds about 100 bytes. macOS's usual folder takes half of them.
+        let parent = if cfg!(target_os = "macos") { "/tmp".into() } else { env::temp_dir() };
+        let root = tempfile::Builder::new().prefix("th").tempdir_in(parent).expect("could not create a scratch folder");
+        let root = dunce::canonicalize(root.keep()).expect("could not resolve the scratch folder");
         for name in ["home", "logs", "managed", "run", "tmp"] {
             config::files::create_private_dir(&root.join(name)).expect("could not create a scratch folder");
         }
