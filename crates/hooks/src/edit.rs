@@ -15,6 +15,8 @@ use crate::{
     write::resolve,
 };
 
+const SHARED_FIELDS: [&str; 4] = ["if", "timeout", "statusMessage", "once"];
+
 /// A hook as it is written in a settings file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[ts(rename = "HookDefinition")]
@@ -29,6 +31,31 @@ impl Definition {
     pub fn command(event: &str, matcher: Option<&str>, command: &str) -> Self {
         let handler = json!({ "type": "command", "command": command });
         Self { event: event.to_owned(), matcher: matcher.map(str::to_owned), handler }
+    }
+
+    /// Sets a field of the handler. An empty text removes it.
+    pub fn set(&mut self, field: &str, value: Value) {
+        let Some(fields) = self.handler.as_object_mut() else { return };
+        if value == "" {
+            fields.shift_remove(field)
+        } else {
+            fields.insert(field.to_owned(), value)
+        };
+    }
+
+    /// Sets the command, address or prompt. A change of type keeps only the fields that every type has.
+    pub fn set_action(&mut self, kind: &str, text: String) {
+        if self.handler["type"] != kind {
+            let shared = members(&self.handler).filter(|(field, _)| SHARED_FIELDS.contains(&field.as_str()));
+            let shared = shared.map(|(field, value)| (field.clone(), value.clone()));
+            self.handler = [("type".to_owned(), json!(kind))].into_iter().chain(shared).collect();
+        }
+        let field = match kind {
+            "http" => "url",
+            "prompt" | "agent" => "prompt",
+            _ => "command",
+        };
+        self.handler[field] = text.into();
     }
 
     /// Refuses what the client would drop. Gives warnings about what it would take but never run as meant.
@@ -179,7 +206,7 @@ impl Files {
         let is_twin = |other: &&Hook| {
             other.id != hook.id && other.enabled && (&other.event, &other.command) == (&hook.event, &hook.command)
         };
-        for twin in self.hooks_in(project, &self.setup(project)).iter().filter(is_twin) {
+        for twin in self.hooks(project).iter().filter(is_twin) {
             let file = self.dirs.abbreviate(&twin.file);
             plan.note(format!("The same command stays on as hook {}, in {file}, line {}.", twin.id, twin.line));
         }

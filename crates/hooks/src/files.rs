@@ -145,14 +145,12 @@ impl Files {
         self.paths(project).into_iter().map(|(source, path)| Loaded::read(source, path)).collect()
     }
 
-    /// The files whose change may alter a project's hooks or switch; with no project, the shared ones.
-    /// They need not exist and are replaced by renaming, so watch their folders. A link's target is listed too.
-    pub fn watched(&self, project: Option<&Project>) -> Vec<PathBuf> {
-        let paths = self.paths(project).into_iter().map(|(_, path)| path);
-        let plugins = self.installed_plugins_file();
-        let mut paths: Vec<_> = paths.chain([plugins]).flat_map(|path| [crate::write::resolve(&path), path]).collect();
-        paths.dedup();
-        paths
+    /// Whether a session started in this worktree or subfolder gets other settings than one started at the root.
+    pub fn has_own_settings(&self, place: &Project) -> bool {
+        let shared = |folder: &Path| fs::read(folder.join(".claude").join("settings.json")).ok();
+        let own = shared(&place.checkout);
+        place.checkout != place.root
+            && (local_file_in(&place.checkout).exists() || (own.is_some() && own != shared(&place.root)))
     }
 
     /// Opens a file to take something out of it or to mend it.

@@ -6,6 +6,7 @@ use std::{
 };
 
 use config::Dirs;
+use journal::Millis;
 use serde::{Deserialize, Serialize};
 use state::Fact;
 
@@ -22,6 +23,8 @@ pub struct Memory {
     pub pauses: BTreeMap<PathBuf, Pause>,
     /// The files in which a hook has been switched off.
     pub switched_in: BTreeSet<PathBuf>,
+    /// The files in which all hooks were switched off through us, and when.
+    pub all_off: BTreeMap<PathBuf, Millis>,
 }
 
 /// One entry to set, or with `None` to forget.
@@ -31,6 +34,7 @@ pub enum Entry {
     Install(PathBuf, Option<Install>),
     Pause(PathBuf, Option<Pause>),
     SwitchedIn(PathBuf),
+    AllOff(PathBuf, Option<Millis>),
 }
 
 impl Memory {
@@ -50,6 +54,7 @@ impl Memory {
             Entry::Vacancies(key, value) => Entry::Vacancies(key.clone(), swap(&mut self.vacancies, &key, value)),
             Entry::Install(key, value) => Entry::Install(key.clone(), swap(&mut self.installs, &key, value)),
             Entry::Pause(key, value) => Entry::Pause(key.clone(), swap(&mut self.pauses, &key, value)),
+            Entry::AllOff(key, value) => Entry::AllOff(key.clone(), swap(&mut self.all_off, &key, value)),
             Entry::SwitchedIn(path) => {
                 self.switched_in.insert(path.clone());
                 Entry::SwitchedIn(path)

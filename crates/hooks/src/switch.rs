@@ -113,6 +113,9 @@ impl Files {
         if self.pause_of(project).is_some() {
             plan.remember(Entry::Pause(project.root.clone(), None));
         }
+        if !plan.is_empty() {
+            plan.remember(Entry::AllOff(self.file(Source::Local, project)?, (!is_on).then(journal::now)));
+        }
         Ok(plan)
     }
 
@@ -160,6 +163,7 @@ impl Files {
                 plan.note(format!("Hooks stay {state} in {}, because of {file}.", project.name()));
             }
         }
+        plan.remember(Entry::AllOff(self.user_file(), (!is_on).then(journal::now)));
         plan.save(user)?;
         Ok(plan)
     }

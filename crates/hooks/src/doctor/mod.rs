@@ -36,6 +36,7 @@ pub enum Kind {
     FormatterWithoutFile,
     SwitchedOff,
     OurHandlers,
+    OurSettings,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]
@@ -58,11 +59,16 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(kind: Kind, file: &Path, line: usize, [problem, consequence, fix]: [&str; 3]) -> Self {
+    pub fn new(kind: Kind, file: &Path, line: usize, [problem, consequence, fix]: [&str; 3]) -> Self {
         let [problem, consequence, fix] = [problem, consequence, fix].map(|text| secrets::mask(text).into_owned());
         let id = config::digest(&[file.as_os_str().as_encoded_bytes(), &line.to_le_bytes(), problem.as_bytes()]);
         let (id, file) = (id[..8].to_owned(), file.to_owned());
         Self { id, kind, file, line, hook: None, problem, consequence, fix, is_fixable: false, remedy: None }
+    }
+
+    /// Whether it can be fixed along with all the others. Hooks may have been switched off for a good reason.
+    pub fn is_safe_to_fix(&self) -> bool {
+        self.is_fixable && self.kind != Kind::SwitchedOff
     }
 
     fn about(hook: &Hook, kind: Kind, texts: [&str; 3]) -> Self {

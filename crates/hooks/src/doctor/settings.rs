@@ -11,6 +11,7 @@ use crate::{
     Event, Hook, Source, Subject, handler,
     json::{Document, parent, pointer, read_text, without_trailing_commas},
     list::{Holder, Setup},
+    memory::Memory,
     schema::Fault,
 };
 
@@ -120,6 +121,10 @@ impl Doctor<'_> {
         else {
             return;
         };
+        // What the person switched off through us is no fault.
+        if Memory::of(&self.files.dirs).read().all_off.contains_key(&decider.file) {
+            return;
+        }
         let silenced = hooks.iter().find(|hook| hook.enabled && hook.why_idle.is_some() && hook.file != decider.file);
         let Some(silenced) = silenced else { return };
         let problem = format!("`{}` turns hooks off in {}.", decider.key, project.name());

@@ -68,6 +68,9 @@ impl Files {
         };
         for (index, slot) in ours.iter().enumerate() {
             let (event, line) = (&slot.event, document.line(&slot.pointer));
+            if !slot.is_on {
+                return (HandlersMissing, format!("Tenterhook's {event} handler is switched off."), line);
+            }
             if !Form::of(&slot.handler).handler(&self.dirs).is_ok_and(|wanted| is_current(slot, &wanted)) {
                 return (HandlersStale, format!("Tenterhook's {event} handler is out of date."), line);
             }

@@ -50,6 +50,7 @@ fn our_slots(document: &Document) -> Vec<Slot> {
 /// Whether it starts the right bridge on every call. Other fields, such as a timeout, are the person's to set.
 fn is_current(slot: &Slot, wanted: &Value) -> bool {
     ["type", "command", "args"].iter().all(|field| slot.handler[field] == wanted[field])
+        && slot.is_on
         && matches!(slot.matcher.as_deref(), None | Some("" | "*"))
 }
 
@@ -179,8 +180,10 @@ impl Files {
 /// Each removal moves the rest, so each is found anew.
 fn remove_all(document: &mut Document, unwanted: Vec<Slot>) -> Result<()> {
     for like in unwanted.iter().rev() {
-        let is_like =
-            |slot: &Slot| (&slot.event, &slot.matcher, &slot.handler) == (&like.event, &like.matcher, &like.handler);
+        let is_like = |slot: &Slot| {
+            (&slot.event, &slot.matcher, &slot.handler) == (&like.event, &like.matcher, &like.handler)
+                && slot.is_on == like.is_on
+        };
         if let Some(slot) = our_slots(document).into_iter().rfind(is_like) {
             document.remove_handler(&slot)?;
         }

@@ -24,6 +24,15 @@ pub fn agents(folder: &Path) -> Vec<Holder> {
     files.iter().filter_map(|path| read(Source::Agent, path, path)).collect()
 }
 
+/// Every file that may gain or lose hooks, and the folders in which new ones appear.
+pub fn places(folder: &Path) -> Vec<PathBuf> {
+    let [skills, commands, agents] = ["skills", "commands", "agents"].map(|name| folder.join(name));
+    let mut places: Vec<_> = entries(&skills).iter().map(|skill| skill.join("SKILL.md")).collect();
+    places.extend([&commands, &agents].into_iter().flat_map(|folder| markdown_in(folder, MAX_FOLDER_DEPTH)));
+    places.extend([skills, commands, agents]);
+    places
+}
+
 fn markdown_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let found = entries(folder).into_iter().flat_map(|path| match depth {
         _ if path.extension().is_some_and(|extension| extension == "md") => vec![path],

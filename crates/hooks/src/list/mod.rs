@@ -3,11 +3,13 @@
 mod front_matter;
 mod holder;
 mod plugins;
+mod watched;
 
 use std::{collections::HashMap, path::PathBuf};
 
 use anyhow::{Context, Result};
 use config::Project;
+use journal::Stage;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -68,6 +70,30 @@ pub struct Hook {
     pub(crate) plugin: Option<Plugin>,
 }
 
+impl Hook {
+    pub fn matches(&self, tool: &str) -> bool {
+        crate::matcher::matches(self.matcher.as_deref(), tool)
+    }
+
+    /// Whether the client means this hook by `name`. It may have filled in a placeholder such as `${CLAUDE_PLUGIN_ROOT}`.
+    pub fn is_recorded_as(&self, name: &str) -> bool {
+        let mut pieces = self.command.split("${");
+        let rest = pieces.next().and_then(|start| name.strip_prefix(start));
+        let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece.split_once('}')?.1)?.1));
+        self.command == name || self.status_message.as_deref() == Some(name) || rest == Some("")
+    }
+
+    /// Whether a block at that stage can be this hook's.
+    pub fn runs_at(&self, stage: Stage) -> bool {
+        match stage {
+            Stage::Call => matches!(self.event.as_str(), "PreToolUse" | "PermissionRequest"),
+            Stage::Prompt => self.event.starts_with("UserPrompt"),
+            Stage::Result => self.event.starts_with("PostTool"),
+            Stage::Stop => self.event.ends_with("Stop"),
+        }
+    }
+}
+
 /// What a hook's switch would do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case", tag = "kind", content = "text")]
@@ -104,9 +130,13 @@ impl Files {
         let mut hooks = self.hooks_in(project, &setup);
         let mut tracked = HashMap::new();
         for hook in hooks.iter_mut().filter(|hook| matches!(hook.source, Source::Project | Source::Local)) {
-            if *tracked.entry(hook.file.clone()).or_insert_with(|| self.is_tracked(project, &hook.file)) {
-                hook.control =
-                    action(hook.enabled, &format!("for everyone in {}", Project::name_of(&project.checkout)));
+            let folder = crate::git::folder_of(&hook.file);
+            if tracked.entry(folder.to_owned()).or_insert_with(|| self.tracked_in(project, folder)).contains(&hook.file)
+            {
+                hook.control = action(
+                    hook.enabled,
+                    &format!("for everyone in {}", Project::name_of(&Project::containing(folder).checkout)),
+                );
             }
         }
         let ignored = setup.holders.iter().filter(|holder| holder.is_enabled()).filter_map(|holder| {
@@ -118,8 +148,13 @@ impl Files {
         Listing { hooks, permissions, ignored_files, plugins: setup.plugins, switch: setup.switch }
     }
 
-    pub(crate) fn hook(&self, project: &Project, id: &str) -> Result<Hook> {
-        let hook = self.hooks_in(project, &self.setup(project)).into_iter().find(|hook| hook.id == id);
+    /// The hooks alone. It is quicker, as it does not ask git which files are everyone's.
+    pub fn hooks(&self, project: &Project) -> Vec<Hook> {
+        self.hooks_in(project, &self.setup(project))
+    }
+
+    pub fn hook(&self, project: &Project, id: &str) -> Result<Hook> {
+        let hook = self.hooks(project).into_iter().find(|hook| hook.id == id);
         hook.with_context(|| format!("{} has no hook `{id}`; `tenterhook hooks list` shows the ids", project.name()))
     }
 

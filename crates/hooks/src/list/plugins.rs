@@ -68,11 +68,30 @@ impl Plugin {
 }
 
 impl Files {
+    /// What is installed, and the marketplaces that it came from.
+    fn plugin_registers(&self) -> (Value, Value) {
+        let installed = self.installed_plugins_file();
+        (json_in(&installed), json_in(&installed.with_file_name("known_marketplaces.json")))
+    }
+
+    /// Where any installed plugin may have hooks.
+    pub(super) fn plugin_files(&self) -> Vec<PathBuf> {
+        let (installed, markets) = self.plugin_registers();
+        let mut files = Vec::new();
+        for (id, installs) in members(&installed["plugins"]) {
+            let copies = one_or_many(installs).iter().filter_map(|install| install["installPath"].as_str());
+            for root in copies.map(PathBuf::from).chain(source_folder(id, &markets)) {
+                files.push(root.join(".claude-plugin").join("plugin.json"));
+                let plugin = Plugin { id: id.clone(), enabled: true, decided_by: Source::User, root };
+                files.extend(plugin.holders().into_iter().map(|holder| holder.file.path));
+            }
+        }
+        files
+    }
+
     /// The installed plugins that the project's settings name.
     pub(super) fn plugins(&self, project: &Project, files: &[Loaded]) -> Vec<Plugin> {
-        let folder = self.claude.dir.join("plugins");
-        let (installed, markets) =
-            (json_in(&self.installed_plugins_file()), json_in(&folder.join("known_marketplaces.json")));
+        let (installed, markets) = self.plugin_registers();
         let plugins = members(&installed["plugins"]).filter_map(|(id, installs)| {
             let (enabled, decided_by) = decision(id, files.iter())?;
             let fit = |install: &&Value| match install["projectPath"].as_str().map(|path| resolve(path.as_ref())) {

@@ -73,7 +73,7 @@ impl Files {
     /// Saves what a hook should make of a sample, in place of any earlier test of that name.
     pub fn expect(&self, project: &Project, id: &str, name: &str, sample: &Sample, expect: Verdict) -> Result<Plan> {
         let (hook, mut plan) = (self.hook(project, id)?, Plan::default());
-        let sample = sample.completed(super::event_of(&hook)?, hook.matcher.as_deref(), &project.checkout);
+        let sample = super::completed(sample, &hook, &project.checkout)?;
         let masked = map_text(&sample, &|text| secrets::mask(text).into_owned());
         if masked != sample {
             plan.note("A secret in the sample is masked, which may change what the hook makes of it.");
@@ -94,7 +94,7 @@ impl Files {
 
     /// Runs every saved test. A hook that is gone, off or ignored by the client counts as not run.
     pub fn try_all(&self, project: &Project) -> Result<Vec<Checked>> {
-        let hooks = self.hooks_in(project, &self.setup(project));
+        let hooks = self.hooks(project);
         let check = |expectation: Expectation| {
             let sample =
                 map_text(&expectation.sample, &|text| text.replace(FOLDER, &project.checkout.to_string_lossy()));

@@ -2,23 +2,20 @@
 
 mod condition;
 mod expectations;
-mod sample;
 mod verdict;
 
 use std::{fs, path::Path, process::Command, time::Duration};
 
 use anyhow::{Context, Result, ensure};
+use claude::trial::{Reading, SESSION_ID};
+pub use claude::trial::{Sample, Verdict};
 use config::Project;
 use journal::Text;
 use process::{Ended, Finished, Limits};
 use serde::Serialize;
 use ts_rs::TS;
 
-pub use self::{
-    expectations::{Checked, Expectation},
-    sample::Sample,
-    verdict::Verdict,
-};
+pub use self::expectations::{Checked, Expectation};
 use crate::{Event, Files, Hook, Subject, handler, script::Surroundings};
 
 const OUTPUT_BYTES: usize = 1024 * 1024;
@@ -40,7 +37,7 @@ pub struct Trial {
 }
 
 impl Trial {
-    fn new((verdict, reason): verdict::Reading, done: Option<&Finished>) -> Self {
+    fn new((verdict, reason): Reading, done: Option<&Finished>) -> Self {
         let shown = |stream: fn(&Finished) -> &str| Text::head(done.map_or("", stream), SHOWN_BYTES);
         Self {
             verdict,
@@ -62,6 +59,14 @@ fn event_of(hook: &Hook) -> Result<&'static Event> {
     Event::named(&hook.event).with_context(|| format!("`{}` is not an event, so this hook never runs", hook.event))
 }
 
+/// With what is left out filled in by harmless values that the hook's matcher matches.
+fn completed(sample: &Sample, hook: &Hook, folder: &Path) -> Result<Sample> {
+    let matcher = hook.matcher.as_deref().unwrap_or_default();
+    let guess = matcher.split('|').next().unwrap_or_default().replace(".*", "example");
+    let subject = event_of(hook)?.reach(matcher).names.first().copied().unwrap_or(&guess);
+    Ok(sample.completed(&hook.event, subject, folder))
+}
+
 fn timeout(hook: &Hook) -> Duration {
     let own = hook.slot.handler["timeout"].as_f64().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     own.filter(|own| !own.is_zero()).unwrap_or(Duration::from_millis(match hook.event.as_str() {
@@ -72,10 +77,9 @@ fn timeout(hook: &Hook) -> Duration {
 }
 
 impl Files {
-    /// A harmless sample that the hook's matcher matches, to show and to edit.
-    pub fn sample(&self, project: &Project, id: &str) -> Result<Sample> {
-        let hook = self.hook(project, id)?;
-        Ok(Sample::default().completed(event_of(&hook)?, hook.matcher.as_deref(), &project.checkout))
+    /// All that the hook would be sent for `given`, to show and to edit.
+    pub fn sample(&self, project: &Project, id: &str, given: &Sample) -> Result<Sample> {
+        completed(given, &self.hook(project, id)?, &project.checkout)
     }
 
     /// Really runs the hook, even one that is switched off. The call in the sample is not made.
@@ -93,8 +97,8 @@ impl Files {
         ensure!(!hook.is_ours, "trying the bridge would put made-up events in the history; use `tenterhook check`");
         let (event, setup) = (event_of(hook)?, self.setup(project));
         let surroundings = self.surroundings(project, &setup, hook);
-        let sample = sample.completed(event, hook.matcher.as_deref(), surroundings.folder);
-        if let Some(subject) = sample.unmatched(event, hook.matcher.as_deref()) {
+        let sample = completed(sample, hook, surroundings.folder)?;
+        if let Some(subject) = sample.subject(event.name).filter(|it| !hook.matches(it)) {
             return Ok(Trial::not_run(format!("Its matcher does not match {subject}.")));
         }
         if let Some(rule) = handler::condition(&hook.slot.handler) {
@@ -106,7 +110,7 @@ impl Files {
         let scratch = tempfile::tempdir().context("could not make a temporary folder")?;
         let transcript = scratch.path().join("transcript.jsonl");
         fs::write(&transcript, "").context("could not write a temporary file")?;
-        let input = format!("{}\n", sample.payload(event, surroundings.folder, &transcript));
+        let input = format!("{}\n", sample.payload(event.name, surroundings.folder, &transcript));
         let command = self.command_for(hook, &surroundings, scratch.path());
         let program = command.get_program().display().to_string();
         let done =
@@ -124,7 +128,7 @@ impl Files {
         let mut command = Command::new(&argv[0]);
         command.args(&argv[1..]).current_dir(surroundings.folder).env("PATH", &self.search_path);
         command.env("HOME", &self.dirs.home).envs(surroundings.variables());
-        command.env("CLAUDECODE", "1").env("CLAUDE_CODE_SESSION_ID", sample::SESSION_ID);
+        command.env("CLAUDECODE", "1").env("CLAUDE_CODE_SESSION_ID", SESSION_ID);
         command.env("CLAUDE_CODE_ENTRYPOINT", "cli").env("CLAUDE_PID", std::process::id().to_string());
         // Tried from inside a session, a hook must not write to that session's file.
         command.env_remove("CLAUDE_ENV_FILE");

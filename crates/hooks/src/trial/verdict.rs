@@ -1,48 +1,13 @@
-//! What the client makes of a hook's exit code and output.
+//! How a hook's own settings change what the client makes of its answer.
 
+use claude::trial::{Occasion, Reading, Verdict, read_output};
 use process::{Ended, Finished};
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use ts_rs::TS;
 
 use crate::Event;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(rename = "HookVerdict")]
-pub enum Verdict {
-    Blocks,
-    Asks,
-    Allows,
-    /// Claude gets a message, and nothing is stopped.
-    TellsClaude,
-    EndsTurn,
-    NoOpinion,
-    Error,
-    /// The client would not start the hook for this call.
-    NotRun,
-}
-
-impl Verdict {
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Blocks => "blocks",
-            Self::Asks => "asks you",
-            Self::Allows => "allows without asking",
-            Self::TellsClaude => "tells Claude",
-            Self::EndsTurn => "ends the turn",
-            Self::NoOpinion => "no opinion",
-            Self::Error => "error, and the call goes ahead",
-            Self::NotRun => "not run",
-        }
-    }
-}
-
-/// The verdict, with the hook's reason or ours.
-pub type Reading = (Verdict, String);
-
 pub fn read(event: &Event, handler: &Value, run: Result<&Finished, String>) -> Reading {
-    let (verdict, reason) = run.map_or_else(|cause| (Verdict::Error, cause), |done| read_output(event, done));
+    let (verdict, reason) = run.map_or_else(|cause| (Verdict::Error, cause), |done| read_ending(event, done));
     let is_async = handler["async"] == true || handler["asyncRewake"] == true;
     match verdict {
         Verdict::Blocks if handler["asyncRewake"] == true => (Verdict::TellsClaude, reason),
@@ -56,73 +21,10 @@ pub fn read(event: &Event, handler: &Value, run: Result<&Finished, String>) -> R
     }
 }
 
-fn objection(event: &Event, reason: &str) -> Reading {
-    match event.name {
-        _ if event.can_block => (Verdict::Blocks, reason.into()),
-        "PostToolUse" | "PostToolUseFailure" => (Verdict::TellsClaude, reason.into()),
-        name => (Verdict::Error, format!("{name} cannot be blocked.")),
+fn read_ending(&Event { name, can_block, .. }: &Event, done: &Finished) -> Reading {
+    match done.ended {
+        Ended::Exit(code) => read_output(Occasion { name, can_block }, code, &done.stdout, &done.stderr),
+        Ended::Signal => (Verdict::Error, "It was ended by a signal.".into()),
+        Ended::TimedOut => (Verdict::Error, "It ran into its timeout.".into()),
     }
-}
-
-fn read_output(event: &Event, done: &Finished) -> Reading {
-    let code = match done.ended {
-        Ended::Exit(2) if event.name != "PermissionRequest" => return objection(event, done.stderr.trim()),
-        Ended::Exit(code) => code,
-        Ended::Signal => return (Verdict::Error, "It was ended by a signal.".into()),
-        Ended::TimedOut => return (Verdict::Error, "It ran into its timeout.".into()),
-    };
-    let output = done.stdout.trim();
-    let reply = serde_json::from_str::<Value>(output).ok().filter(Value::is_object);
-    // A decision in JSON counts whatever the exit code.
-    match reply.as_ref().and_then(|reply| read_reply(event, reply)) {
-        Some(reading) => reading,
-        None if code == 2 => (Verdict::Error, "PermissionRequest takes a decision only as JSON.".into()),
-        None if code != 0 => {
-            (Verdict::Error, format!("It exited with {code}. Only exit code 2 blocks or reaches Claude."))
-        }
-        None if reply.is_some() => (Verdict::NoOpinion, "Its JSON holds no decision that Claude Code knows.".into()),
-        None if !output.is_empty() && matches!(event.name, "SessionStart" | "UserPromptSubmit") => {
-            (Verdict::TellsClaude, output.into())
-        }
-        None if output.contains("ecision\"") => {
-            (Verdict::NoOpinion, "A decision counts only if the whole output is one JSON object.".into())
-        }
-        None => (Verdict::NoOpinion, String::new()),
-    }
-}
-
-fn read_reply(event: &Event, reply: &Value) -> Option<Reading> {
-    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-    let invalid = |what: &str| Some((Verdict::Error, format!("Claude Code rejects its JSON: {what}.")));
-    let specific = &reply["hookSpecificOutput"];
-    if !specific.is_null() && specific["hookEventName"] != event.name {
-        return invalid(&format!("`hookSpecificOutput.hookEventName` must be \"{}\"", event.name));
-    }
-    if reply.get("decision").is_some_and(|decision| decision != "block" && decision != "approve") {
-        return invalid("`decision` must be \"block\" or \"approve\"");
-    }
-    let (decision, reason) = match event.name {
-        "PreToolUse" => (&specific["permissionDecision"], text(&specific["permissionDecisionReason"])),
-        "PermissionRequest" => (&specific["decision"]["behavior"], text(&specific["decision"]["message"])),
-        _ => (&Value::Null, String::new()),
-    };
-    let context = text(&specific["additionalContext"]);
-    Some(match decision.as_str() {
-        Some("deny") => (Verdict::Blocks, reason),
-        _ if reply["continue"] == false => (Verdict::EndsTurn, text(&reply["stopReason"])),
-        Some("ask") => (Verdict::Asks, reason),
-        Some("allow") => (Verdict::Allows, reason),
-        Some("defer") => return None,
-        Some(other) => return invalid(&format!("\"{other}\" is not \"allow\", \"deny\" or \"ask\"")),
-        None if reply["decision"] == "block" && event.name != "PermissionRequest" => {
-            objection(event, &text(&reply["reason"]))
-        }
-        None if reply["decision"] == "approve" && event.name == "PreToolUse" => {
-            (Verdict::Allows, text(&reply["reason"]))
-        }
-        None if context.is_empty() => return None,
-        // More context at the end of a turn keeps the turn going.
-        None if event.name == "Stop" => (Verdict::Blocks, context),
-        None => (Verdict::TellsClaude, context),
-    })
 }

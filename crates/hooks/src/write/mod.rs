@@ -72,6 +72,11 @@ impl Plan {
         self.writes.is_empty() && self.chores.is_empty() && self.entries.is_empty()
     }
 
+    /// Whether it starts a pause or brings one back.
+    pub fn pauses(&self) -> bool {
+        self.entries.iter().any(|entry| matches!(entry, Entry::Pause(_, Some(_))))
+    }
+
     pub(crate) fn noting(notes: Vec<String>) -> Self {
         Self { notes, ..Self::default() }
     }

@@ -1,0 +1,29 @@
+//! The files to watch for a list that stays current.
+
+use std::path::PathBuf;
+
+use config::Project;
+
+use super::front_matter;
+use crate::{Files, memory::Memory, write::resolve};
+
+impl Files {
+    /// The files and folders whose change may alter a project's hooks or switch; with no project, the shared ones.
+    /// They need not exist and are replaced by renaming, so watch their folders. A link's target is listed too.
+    pub fn watched(&self, project: Option<&Project>) -> Vec<PathBuf> {
+        let mut paths: Vec<_> = self.paths(project).into_iter().map(|(_, path)| path).collect();
+        if let Some(project) = project {
+            paths.push(self.expectations_file(project));
+            paths.extend(front_matter::places(&project.checkout.join(".claude")));
+        } else {
+            paths.extend([self.installed_plugins_file(), self.claude.managed_dir.join("managed-settings.d")]);
+            paths.extend(front_matter::places(&self.claude.dir));
+            paths.extend(self.plugin_files());
+            // Moving the end of a pause changes no settings file.
+            paths.push(Memory::of(&self.dirs).path().to_owned());
+        }
+        let mut paths: Vec<_> = paths.into_iter().flat_map(|path| [resolve(&path), path]).collect();
+        paths.dedup();
+        paths
+    }
+}
