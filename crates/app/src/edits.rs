@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use ::hooks::{ConnectionState, Files, Plan, UndoToken};
+use ::hooks::{ConnectionState, Definition, Files, Plan, Sample, Source, UndoToken, Verdict};
 use anyhow::{Context, Result, ensure};
 use config::Project;
 use serde::{Deserialize, Serialize};
@@ -42,6 +42,50 @@ pub enum Edit {
         project: String,
         stretch: String,
     },
+    SwitchHook {
+        project: String,
+        id: String,
+        on: bool,
+    },
+    SwitchPlugin {
+        project: String,
+        plugin: String,
+        on: bool,
+    },
+    AddHook {
+        project: String,
+        to: Source,
+        definition: Definition,
+    },
+    /// With `to`, it also moves to that file.
+    ChangeHook {
+        project: String,
+        id: String,
+        definition: Definition,
+        to: Option<Source>,
+    },
+    MoveHook {
+        project: String,
+        id: String,
+        to: Source,
+    },
+    RemoveHook {
+        project: String,
+        id: String,
+    },
+    /// Saves what a hook should make of a sample.
+    Expect {
+        project: String,
+        id: String,
+        name: String,
+        sample: Sample,
+        expect: Verdict,
+    },
+    /// `finding` is the id of one of the doctor's.
+    Fix {
+        project: String,
+        finding: String,
+    },
     Undo {
         token: UndoToken,
     },
@@ -61,8 +105,7 @@ impl App {
 
     /// `seen` is the fingerprint of a plan that the person looked at: then only that very plan is applied.
     pub fn apply(&self, edit: Edit, seen: Option<String>) -> Result<Applied> {
-        if matches!(edit, Edit::Pause { .. }) {
-            self.plan(edit.clone())?;
+        if matches!(edit, Edit::Pause { .. } | Edit::Undo { .. }) && self.plan(edit.clone())?.pauses() {
             self.start_tray().context("hooks were not paused, because only the running app can end a pause on time")?;
         }
         // A pause must end even if the user's file is too broken to uninstall from.
@@ -83,6 +126,7 @@ impl App {
 
     fn plan_with(&self, files: &Files, edit: &Edit) -> Result<Plan> {
         let project = |root: &str| Project::containing(Path::new(root));
+        let place = |folder: &str| self.start_folder(&self.dirs.expand(folder));
         match edit {
             Edit::Install { portable } => files.install(&sibling(BRIDGE)?, *portable),
             Edit::Repair => files.repair(&sibling(BRIDGE)?),
@@ -90,6 +134,16 @@ impl App {
             Edit::Switch { project: Some(root), on } => files.set_switch(&project(root), *on),
             Edit::Switch { project: None, on } => files.set_global_switch(*on, &self.known_projects()),
             Edit::Pause { project: root, stretch } => files.pause(&project(root), words::end_of(stretch)?),
+            Edit::SwitchHook { project, id, on } => files.set_enabled(&place(project)?, id, *on),
+            Edit::SwitchPlugin { project, plugin, on } => files.set_plugin(&place(project)?, plugin, *on),
+            Edit::AddHook { project, to, definition } => files.add(&place(project)?, *to, definition),
+            Edit::ChangeHook { project, id, definition, to } => files.change(&place(project)?, id, definition, *to),
+            Edit::MoveHook { project, id, to } => files.move_to(&place(project)?, id, *to),
+            Edit::RemoveHook { project, id } => files.remove(&place(project)?, id),
+            Edit::Expect { project, id, name, sample, expect } => {
+                files.expect(&place(project)?, id, name, sample, *expect)
+            }
+            Edit::Fix { project, finding } => files.fix(&self.finding(&place(project)?, finding)?),
             Edit::Undo { token } => files.undo(*token),
         }
     }
@@ -151,7 +205,9 @@ impl App {
 
 /// Another of our programs: they are installed side by side.
 pub(crate) fn sibling(name: &str) -> Result<PathBuf> {
-    let path = dunce::canonicalize(env::current_exe()?)?.with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
+    let own = env::current_exe()?;
+    // After an upgrade our own file is gone, but its folder is still the right one.
+    let path = dunce::canonicalize(&own).unwrap_or(own).with_file_name(format!("{name}{}", env::consts::EXE_SUFFIX));
     ensure!(path.is_file(), "{} is missing; install Tenterhook again, with its programs side by side", path.display());
     Ok(path)
 }

@@ -1,5 +1,152 @@
 //! Listing, switching, editing, trying and diagnosing the person's hooks.
+//!
+//! `project` is the folder that Claude Code starts in: a root, a worktree, or a subfolder with settings of its own.
 
-use crate::api::commands;
+mod diagnosis;
+mod folders;
+mod form;
+mod health;
+mod trials;
 
-commands! {}
+use std::path::Path;
+
+use ::hooks::{Checked, Definition, Expectation, Finding, Hook, Kind, Permission, Sample, Trial};
+use anyhow::Result;
+use history::Id;
+use serde::Serialize;
+use ts_rs::TS;
+
+pub use self::{folders::StartFolder, health::Health};
+use self::{
+    form::{Choices, Opinion},
+    health::News,
+};
+use crate::{
+    App,
+    api::commands,
+    describe::{Row, Tone},
+    words,
+};
+
+commands! {
+    hook_board(project: String) -> Board;
+    hook_tally(project: String) -> Tally;
+    hook_news(root: String) -> News;
+    double_notifiers() -> Vec<Hook>;
+    hook_choices() -> Choices;
+    hook_definition(project: String, id: String) -> Definition;
+    judge_hook(definition: Definition) -> Opinion;
+    hook_sample(project: String, id: String, event: Option<Id>) -> Sample;
+    calls_for_hook(project: String, id: String) -> Vec<Row>;
+    try_hook(project: String, id: String, sample: Sample) -> Trial;
+    hook_expectations(project: String) -> Vec<Expectation>;
+    try_all_hooks(project: String) -> Vec<Checked>;
+}
+
+/// All that there is to know of a project's hooks.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "HookBoard")]
+pub struct Board {
+    pub hooks: Vec<HookView>,
+    /// Those that are about no one hook.
+    pub findings: Vec<Finding>,
+    pub permissions: Vec<Permission>,
+    /// The project's root, then its other folders that have settings of their own.
+    pub folders: Vec<StartFolder>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct HookView {
+    #[serde(flatten)]
+    pub hook: Hook,
+    /// Its filters, source and figures, in words.
+    pub details: String,
+    /// Absent while nothing is known of it.
+    pub state: Option<State>,
+    pub health: Health,
+    pub findings: Vec<Finding>,
+    /// Where Tenterhook already does its job.
+    pub advice: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, TS)]
+#[ts(rename = "HookState")]
+pub struct State {
+    pub word: &'static str,
+    pub tone: Tone,
+}
+
+/// What the list of projects shows.
+#[derive(Debug, Serialize, TS)]
+#[ts(rename = "HookTally")]
+pub struct Tally {
+    /// The person's own that are switched on.
+    pub hooks: usize,
+    /// Hooks, and files that the client ignores.
+    pub broken: usize,
+}
+
+impl App {
+    pub fn hook_board(&self, project: String) -> Result<Board> {
+        let (files, place) = (self.files(), self.start_folder(Path::new(&project))?);
+        let (listing, overlaps, records) = (files.list(&place), files.overlaps(&place), self.hook_records(&place));
+        let mut findings = self.findings(std::slice::from_ref(&place));
+        let view = |hook: Hook| {
+            let findings: Vec<_> = findings.extract_if(.., |it| it.hook.as_ref() == Some(&hook.id)).collect();
+            let health = records.health_of(&hook);
+            HookView {
+                details: details(&hook, &health),
+                state: state(&hook, &health, &findings),
+                advice: overlaps.iter().find(|it| it.hook.id == hook.id).map(|it| it.advice),
+                hook,
+                health,
+                findings,
+            }
+        };
+        let hooks = listing.hooks.into_iter().map(view).collect();
+        Ok(Board { hooks, findings, permissions: listing.permissions, folders: self.folders_with_settings(&place) })
+    }
+
+    pub fn hook_tally(&self, project: String) -> Result<Tally> {
+        let (files, place) = (self.files(), self.start_folder(Path::new(&project))?);
+        let (mut hooks, faults) = (files.hooks(&place), self.hook_faults(&place));
+        hooks.retain(|hook| hook.enabled && !hook.is_ours);
+        let findings = files.doctor(std::slice::from_ref(&place), None);
+        let is_broken = |hook: &&Hook| {
+            findings.iter().any(|it| it.hook.as_ref() == Some(&hook.id)) || health::fault_of(hook, &faults).is_some()
+        };
+        let of_files =
+            findings.iter().filter(|it| it.hook.is_none() && !matches!(it.kind, Kind::SwitchedOff | Kind::OurHandlers));
+        Ok(Tally { hooks: hooks.len(), broken: hooks.iter().filter(is_broken).count() + of_files.count() })
+    }
+
+    pub fn double_notifiers(&self) -> Result<Vec<Hook>> {
+        Ok(self.files().double_notifiers())
+    }
+}
+
+fn state(hook: &Hook, health: &Health, findings: &[Finding]) -> Option<State> {
+    let (word, tone) = match () {
+        () if !hook.enabled => ("off", Tone::Plain),
+        () if !findings.is_empty() || health.failing.is_some() => ("broken", Tone::Bad),
+        () if hook.why_idle.is_some() => ("not running", Tone::Warning),
+        () if health.failing_tests.is_some() => ("tests fail", Tone::Warning),
+        () if health.is_slow => ("slow", Tone::Warning),
+        () if health.has_worked => ("working", Tone::Good),
+        () => return None,
+    };
+    Some(State { word, tone })
+}
+
+fn details(hook: &Hook, health: &Health) -> String {
+    let source = format!("{:?}", hook.source).to_lowercase();
+    words::dotted([
+        hook.matcher.clone(),
+        hook.condition.as_ref().map(|rule| format!("if {rule}")),
+        (hook.kind != "command").then(|| hook.kind.replace("mcp_tool", "MCP tool")),
+        Some(hook.owner.as_ref().map_or_else(|| source.clone(), |owner| format!("{source} {owner}"))),
+        (hook.source == ::hooks::Source::User).then(|| "every project".to_owned()),
+        hook.duplicate_of.as_ref().map(|_| "runs once with an equal hook".to_owned()),
+        Some(health.words()),
+    ])
+}

@@ -159,6 +159,11 @@ impl Faults {
 }
 
 impl Fault {
+    /// The client's name for the hook that fails, if it is one and has one.
+    pub fn hook(&self) -> Option<&str> {
+        if let Subject::Hook { command, .. } = &self.subject { command.as_deref() } else { None }
+    }
+
     fn ends_at(&self) -> Millis {
         let lasts = if matches!(self.subject, Subject::Ourselves(_)) { PROBLEM_LASTS } else { HOOK_FAULT_LASTS };
         if let Proof::OverAt(at) = self.proof { at } else { self.at + lasts }

@@ -39,8 +39,11 @@ impl SetUp {
             app.mute_fact().path().to_owned(),
             app.dirs.data.join("trusted"),
         ];
-        let of_projects =
-            projects.iter().flat_map(|project| files.watched(Some(project)).into_iter().chain([project.team_file()]));
+        let inside = app.start_folders(&projects);
+        let of_projects = projects
+            .iter()
+            .chain(&inside)
+            .flat_map(|project| files.watched(Some(project)).into_iter().chain([project.team_file()]));
         let watched: BTreeSet<PathBuf> = ours.into_iter().chain(files.watched(None)).chain(of_projects).collect();
         self.files = watched.into_iter().collect();
 

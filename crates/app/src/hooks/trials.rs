@@ -1,0 +1,67 @@
+//! Running hooks on request.
+
+use std::{collections::HashSet, path::Path};
+
+use ::hooks::{Checked, Event, Expectation, Sample, Subject, Trial};
+use anyhow::{Context, Result};
+use claude::ToolCall;
+use history::{Id, Query};
+use journal::Kind;
+
+use crate::{
+    App,
+    describe::{self, Row},
+};
+
+const CALLS_LOOKED_AT: u32 = 300;
+const CALLS_OFFERED: usize = 15;
+
+impl App {
+    /// A harmless sample, or with `event` that call from the history, which keeps no contents of files.
+    pub fn hook_sample(&self, project: String, id: String, event: Option<Id>) -> Result<Sample> {
+        let given = event.map(|event| self.sample_of_event(event)).transpose()?;
+        self.files().sample(&self.start_folder(Path::new(&project))?, &id, &given.unwrap_or_default())
+    }
+
+    pub fn sample_of_event(&self, event: Id) -> Result<Sample> {
+        let entry = self.entry(event)?;
+        let call = entry.event.what.call().with_context(|| format!("event {event} is not a tool call"))?;
+        Ok(Sample::of_call(&ToolCall::from_record(call)))
+    }
+
+    /// The project's latest calls that the hook's matcher matches, blocked ones first.
+    pub fn calls_for_hook(&self, project: String, id: String) -> Result<Vec<Row>> {
+        let place = self.start_folder(Path::new(&project))?;
+        let hook = self.files().hook(&place, &id)?;
+        if Event::named(&hook.event).is_none_or(|event| event.subject != Subject::Tool) {
+            return Ok(Vec::new());
+        }
+        let (mut rows, mut seen) = (Vec::new(), HashSet::new());
+        for kind in [Kind::Blocked, Kind::Tool] {
+            let project = Some(place.root.display().to_string());
+            let entries =
+                self.entries(&Query { kind: Some(kind), project, limit: Some(CALLS_LOOKED_AT), ..Query::default() })?;
+            let fitting = entries.iter().filter(|entry| {
+                entry.event.what.call().is_some_and(|call| {
+                    call.id.is_some()
+                        && hook.matches(&call.tool)
+                        && seen.insert((call.tool.clone(), call.target.to_string()))
+                })
+            });
+            rows.extend(fitting.take(CALLS_OFFERED).map(|entry| describe::row(entry, &self.dirs)));
+        }
+        Ok(rows)
+    }
+
+    pub fn try_hook(&self, project: String, id: String, sample: Sample) -> Result<Trial> {
+        self.files().try_hook(&self.start_folder(Path::new(&project))?, &id, &sample)
+    }
+
+    pub fn hook_expectations(&self, project: String) -> Result<Vec<Expectation>> {
+        self.files().expectations(&self.start_folder(Path::new(&project))?)
+    }
+
+    pub fn try_all_hooks(&self, project: String) -> Result<Vec<Checked>> {
+        self.files().try_all(&self.start_folder(Path::new(&project))?)
+    }
+}
