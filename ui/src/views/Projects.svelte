@@ -3,14 +3,16 @@
   import CheckSettings from '../checks/CheckSettings.svelte';
   import GuardSettings from '../guard/GuardSettings.svelte';
   import AddProject from '../hooks/AddProject.svelte';
+  import HookBoard from '../hooks/HookBoard.svelte';
+  import ProjectHeader from '../hooks/ProjectHeader.svelte';
+  import ProjectRow from '../hooks/ProjectRow.svelte';
   import { call } from '../lib/backend';
   import { isSpokenFor, stepOf } from '../lib/keys';
   import { Live } from '../lib/live.svelte';
   import { applyEdit, attempt } from '../lib/shell.svelte';
-  import Badge from '../parts/Badge.svelte';
+
   import Empty from '../parts/Empty.svelte';
   import Search from '../parts/Search.svelte';
-  import Switch from '../parts/Switch.svelte';
   import NotificationSettings from '../settings/NotificationSettings.svelte';
 
   const { project }: { project: string | null } = $props();
@@ -25,6 +27,12 @@
       .toSorted((one, other) => one.name.localeCompare(other.name)),
   );
   const selected = $derived(projects.value?.find((each) => each.root === root));
+
+  // Scripts are not watched, since hooks write logs beside them. They are looked at again on coming back to the window.
+  let visits = $state(0);
+  const news = new Live(() => call('hook_news', { root: root ?? '' }), 'events');
+  const failing = $derived(JSON.stringify([visits, news.value?.failing ?? []]));
+  const runs = $derived(JSON.stringify([failing, news.value?.latest ?? []]));
 
   $effect(() => {
     root ??= projects.value?.[0]?.root ?? null;
@@ -44,7 +52,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window {onkeydown} onfocus={() => (visits += 1)} />
 
 <div class="list-pane">
   <div class="toolbar">
@@ -53,26 +61,13 @@
   </div>
   <ul aria-label="Projects">
     {#each listed as each (each.root)}
-      <li class={['row', { selected: each.root === root }]}>
-        <button
-          id="project-{each.root}"
-          class="grow pick"
-          data-plain
-          aria-current={each.root === root}
-          onclick={() => (root = each.root)}
-        >
-          <strong class="clip">{each.name}</strong>
-          <span class="soft clip">{each.path}</span>
-        </button>
-        {#if each.is_missing}<Badge>missing</Badge>{:else if !each.switch.is_on}<Badge tone="warning">off</Badge>{/if}
-        <Switch
-          label="Hooks in {each.name}"
-          title="Covers every worktree. Off also stops the guard and hides a custom status line."
-          on={each.switch.is_on}
-          disabled={each.is_missing || each.switch.is_locked}
-          onchange={(on) => switchHooks(each, on)}
-        />
-      </li>
+      <ProjectRow
+        project={each}
+        isSelected={each.root === root}
+        revision={failing}
+        onpick={() => (root = each.root)}
+        onswitch={(on) => switchHooks(each, on)}
+      />
     {/each}
   </ul>
 </div>
@@ -85,26 +80,9 @@
       </button>
     </Empty>
   {:else if selected}
-    <header class="row">
-      <h1 class="grow">{selected.name}</h1>
-      <span>{selected.switch.is_on ? 'Hooks are on' : 'Hooks are off here'}</span>
-      <Switch
-        label="Hooks in this project"
-        on={selected.switch.is_on}
-        disabled={selected.switch.is_locked}
-        onchange={(on) => switchHooks(selected, on)}
-      />
-    </header>
-    <p class="soft">
-      {#if selected.decided_in}
-        Decided by <code>{selected.switch.decided_by?.key}</code> in <code>{selected.decided_in}</code>.
-      {/if}
-      {#if !selected.switch.is_locked}
-        Switching off sets <code>disableAllHooks</code> in <code>.claude/settings.local.json</code>, for you only. It
-        covers every worktree, hides a custom status line and stops Tenterhook’s guard too.
-      {/if}
-    </p>
     {#key selected.root}
+      <ProjectHeader project={selected} onswitch={(on) => switchHooks(selected, on)} />
+      <HookBoard root={selected.root} revision={runs} />
       <GuardSettings project={selected.root} />
       <CheckSettings project={selected.root} />
       <NotificationSettings project={selected.root} />
@@ -129,26 +107,5 @@
   ul {
     padding: 0;
     overflow-y: auto;
-  }
-  li {
-    padding-right: 14px;
-    border-left: 2px solid transparent;
-  }
-  .selected {
-    border-left-color: var(--accent);
-    background: var(--accent-soft);
-  }
-  .pick {
-    display: grid;
-    flex: 1;
-    padding: 8px 0 8px 12px;
-    border: 0;
-    background: none;
-    font-weight: inherit;
-    text-align: left;
-    outline-offset: -2px;
-  }
-  header {
-    margin-bottom: 4px;
   }
 </style>

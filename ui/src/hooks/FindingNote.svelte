@@ -1,0 +1,50 @@
+<!-- One of the doctor's findings, as a line of a card. -->
+<script lang="ts">
+  import type { DoctorFinding } from '../bindings';
+  import { call } from '../lib/backend';
+  import { attempt, reviewEdit } from '../lib/shell.svelte';
+  import { visible } from '../lib/words';
+
+  const { project, finding }: { project: string; finding: DoctorFinding } = $props();
+
+  const { id, file, line, problem, consequence, fix, is_fixable } = $derived(finding);
+  let isOpen = $state(false);
+
+  function mend(): void {
+    void reviewEdit(
+      { edit: 'fix', project, finding: id },
+      { title: visible(problem), confirm: 'Fix it', done: 'Fixed.' },
+    );
+  }
+</script>
+
+<div class="stack bad">
+  <div class="row">
+    <span class="grow prose">{visible(problem)} {consequence}</span>
+    <button class="link" aria-label="How to fix: {problem}" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
+      How to fix
+    </button>
+  </div>
+  {#if isOpen}
+    <p class="prose">{visible(fix)}</p>
+    <div class="row">
+      <code class="grow prose">{file}:{line}</code>
+      <button class="link" onclick={() => attempt(call('open_file', { file, line }))}>Open the file</button>
+      {#if is_fixable}<button class="link" onclick={mend}>Fix it for me…</button>{/if}
+    </div>
+  {/if}
+</div>
+
+<style>
+  .stack {
+    gap: 6px;
+    font-size: 12px;
+  }
+  .row {
+    gap: 14px;
+  }
+  button.link {
+    color: inherit;
+    font-weight: 600;
+  }
+</style>

@@ -1,0 +1,31 @@
+<script lang="ts">
+  import type { Edit, ProjectView } from '../bindings';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import { applyEdit } from '../lib/shell.svelte';
+  import Dialog from '../parts/Dialog.svelte';
+  import PlanView from '../parts/PlanView.svelte';
+
+  const { project, onclose }: { project: ProjectView; onclose: () => void } = $props();
+
+  const STRETCHES = { '15m': 'For 15 minutes', '1h': 'For an hour', tomorrow: 'Until tomorrow' };
+
+  let stretch = $state('15m');
+  const edit: Edit = $derived({ edit: 'pause', project: project.root, stretch });
+  const plan = new Live(() => call('plan', { edit }));
+
+  function pause(): void {
+    void applyEdit(edit, `Hooks are paused in ${project.name}.`, plan.value?.fingerprint);
+    onclose();
+  }
+</script>
+
+<Dialog title="Pause all hooks in {project.name}" confirm="Pause" disabled={!plan.value} onconfirm={pause} {onclose}>
+  <div class="actions" role="radiogroup" aria-label="How long">
+    {#each Object.entries(STRETCHES) as [value, name] (value)}
+      <label><input type="radio" name="stretch" {value} bind:group={stretch} /> {name}</label>
+    {/each}
+  </div>
+  {#if plan.value}<PlanView plan={plan.value} />{/if}
+  {#if plan.error}<p class="callout bad" role="alert">{plan.error}</p>{/if}
+</Dialog>

@@ -1,0 +1,106 @@
+<script lang="ts">
+  import type { HookSample, HookTrial, HookView } from '../bindings';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import { reviewEdit } from '../lib/shell.svelte';
+  import { dotted, moment, sentence, visible } from '../lib/words';
+  import Dialog from '../parts/Dialog.svelte';
+  import { nameOf } from './changes';
+
+  const { project, hook, onclose }: { project: string; hook: HookView; onclose: () => void } = $props();
+
+  const { id } = $derived(hook);
+  let event = $state<number | null>(null);
+  const calls = new Live(() => call('calls_for_hook', { project, id }));
+  const offered = new Live(() => call('hook_sample', { project, id, event }));
+  let text = $derived(offered.value ? JSON.stringify(offered.value, null, 2) : '');
+  let last = $state.raw<{ text: string; sample: HookSample; trial: HookTrial }>();
+  const result = $derived(last?.text === text ? last : undefined);
+  let error = $state<string>();
+  let isRunning = $state(false);
+  let name = $state('');
+
+  async function run(): Promise<void> {
+    [isRunning, error, last] = [true, undefined, undefined];
+    try {
+      const sample = JSON.parse(text) as HookSample;
+      last = { text, sample, trial: await call('try_hook', { project, id, sample }) };
+    } catch (failure) {
+      error = sentence(failure);
+    }
+    isRunning = false;
+  }
+
+  async function save(): Promise<void> {
+    if (!result || !name.trim()) return;
+    const wording = { title: 'Save the expected result', confirm: 'Save', done: 'The expected result is saved.' };
+    const { sample, trial } = result;
+    if (await reviewEdit({ edit: 'expect', project, id, name, sample, expect: trial.verdict }, wording)) onclose();
+  }
+
+  function saveOnEnter(event: KeyboardEvent): void {
+    if (event.key !== 'Enter') return;
+    event.preventDefault();
+    void save();
+  }
+</script>
+
+<Dialog
+  title="Try {nameOf(hook)}"
+  confirm={isRunning ? 'Running…' : 'Run the hook'}
+  disabled={isRunning || !text}
+  onconfirm={run}
+  {onclose}
+>
+  {#if calls.value?.length}
+    <select aria-label="Start from" bind:value={event}>
+      <option value={null}>A harmless sample</option>
+      {#each calls.value as row (row.id)}
+        <option value={row.id}>{dotted(moment(row.at), row.label, row.title)}</option>
+      {/each}
+    </select>
+  {/if}
+  <label class="field">
+    What the hook is sent
+    <textarea class="mono" rows="7" spellcheck="false" bind:value={text}></textarea>
+  </label>
+  <p class="soft">
+    The hook really runs, in the project’s folder. The call is only described to it.
+    {#if event !== null}The history keeps no contents of files.{/if}
+  </p>
+  {#if error ?? offered.error}<p class="callout bad" role="alert">{error ?? offered.error}</p>{/if}
+  {#if result}
+    {const { verdict, summary, reason, exit_code, duration_ms, stdout, stderr } = $derived(result.trial)}
+    <div class="stack" {@attach (shown) => shown.scrollIntoView({ block: 'nearest' })}>
+      <div class={['callout', { bad: verdict === 'error', warning: verdict === 'not_run' }]} role="status">
+        <strong>Verdict: {summary}</strong>
+        <span class="soft">
+          {dotted(exit_code !== null && `exit code ${exit_code}`, duration_ms !== null && `${duration_ms} ms`)}
+        </span>
+        {#if reason !== stderr.trim()}<p class="prose">{visible(reason)}</p>{/if}
+      </div>
+      {#each Object.entries({ stdout, stderr }).filter(([, output]) => output) as [stream, output] (stream)}
+        <div>
+          <span class="soft">{stream}</span>
+          <pre>{visible(output)}</pre>
+        </div>
+      {/each}
+      <div class="row">
+        <input
+          class="grow"
+          aria-label="Name of the expected result"
+          placeholder="Name it, such as “protects .env”"
+          bind:value={name}
+          onkeydown={saveOnEnter}
+        />
+        <button type="button" disabled={!name.trim()} onclick={save}>Save as expected…</button>
+      </div>
+    </div>
+  {/if}
+</Dialog>
+
+<style>
+  textarea {
+    resize: vertical;
+  }
+</style>

@@ -1,0 +1,21 @@
+import type { ListedHook } from '../bindings';
+import { reviewEdit } from '../lib/shell.svelte';
+import { visible } from '../lib/words';
+
+const LONGEST_NAME = 80;
+
+/** A hook in a label or a title. */
+export function nameOf({ command }: ListedHook): string {
+  const name = visible(command).replace(/\s+/g, ' ');
+  return name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name;
+}
+
+/** The button that confirms it says how far the switch reaches. */
+export function switchHook(project: string, hook: ListedHook, on: boolean): Promise<boolean> {
+  const wording = { title: nameOf(hook), confirm: hook.control.text, done: `The hook is ${on ? 'on' : 'off'}.` };
+  return reviewEdit({ edit: 'switch_hook', project, id: hook.id, on }, wording);
+}
+
+export function isEditable({ source }: ListedHook): boolean {
+  return source === 'user' || source === 'project' || source === 'local';
+}
