@@ -1,23 +1,32 @@
 //! Test runs, and the built-in checks.
 
-use checks::{Moment, Report};
-use claude::{Action, Hook, ToolCall, ToolResult};
-use config::Settings;
-use journal::{Call, Event, What};
+use std::path::Path;
+
+use checks::{Moment, Observed, Report, background};
+use claude::{Action, BackgroundEnd, Hook, ShellResult, ToolCall, ToolResult};
+use config::{Project, Settings};
+use journal::{Call, Event, TestRun, What};
 use test_output::Exit;
 
 use crate::run::Run;
 
-impl Run<'_> {
+/// A shell command that has ended.
+struct Ended<'a> {
+    call_id: Option<&'a str>,
+    command: &'a str,
+    cwd: &'a Path,
+    result: ShellResult,
+    duration_ms: Option<u64>,
+}
+
+impl<'a> Run<'a> {
     pub fn check(&mut self) {
-        let moment = match &self.payload.hook {
+        let hook = &self.payload.hook;
+        let moment = match hook {
             Hook::SessionStart { .. } => Moment::SessionStart,
             Hook::Prompt { .. } => Moment::TurnStart,
             Hook::AfterTool { call, result } => match call.action() {
-                Action::Shell { command, .. } => {
-                    self.notice_test_run(call, command, result);
-                    Moment::AfterShell { command }
-                }
+                Action::Shell { command, .. } => Moment::AfterShell { command },
                 action if action.written_path().is_some() && result.error.is_none() => {
                     Moment::AfterEdit { call, original: result.original_file() }
                 }
@@ -25,12 +34,23 @@ impl Run<'_> {
             },
             _ => return,
         };
-        self.run_checks(moment);
+        let settings = self.settings();
+        match (hook, moment) {
+            (Hook::Prompt { text, .. }, _) => self.notice_background_runs(&settings, text),
+            (Hook::AfterTool { call, result }, Moment::AfterShell { command })
+                if test_output::may_run_tests(command) =>
+            {
+                self.notice_command(&settings, call, command, result);
+            }
+            _ => {}
+        }
+        self.run_checks(&settings, moment);
     }
 
     /// The end is recorded after the checks, whose results belong to the turn and may keep it going.
     pub fn end_turn(&mut self, continued: bool, subagents_running: bool) {
-        let sent_back = self.run_checks(Moment::TurnEnd { continued, subagents_running });
+        let settings = self.settings();
+        let sent_back = self.run_checks(&settings, Moment::TurnEnd { continued, subagents_running });
         let mut events = self.events();
         for event in &mut events {
             if let What::Turn(end) = &mut event.what {
@@ -40,33 +60,55 @@ impl Run<'_> {
         self.out.record(&events);
     }
 
-    fn notice_test_run(&mut self, call: &ToolCall, command: &str, result: &ToolResult) {
-        let Some(ended) = test_output::may_run_tests(command).then(|| result.of_shell()).flatten() else { return };
-        let exit = ended.exit_code.map_or(Exit::Unknown, Exit::Code);
-        let settings = self.settings();
-        let observed = self.with_context(&settings, "reading test output", |context| {
-            let run = test_output::Run {
-                command,
-                output: &ended.output,
-                exit,
-                cwd: context.cwd,
-                checkout: &context.project.checkout,
-            };
-            checks::observe(context, &run, result.duration_ms)
-        });
-        if let Some(run) = observed.flatten() {
-            self.out
-                .record(&[Event { key: call.id.as_deref().map(Call::test_key), ..self.out.event(What::Test(run)) }]);
+    fn notice_command(&mut self, settings: &Settings, call: &ToolCall, command: &str, result: &ToolResult) {
+        let (call_id, duration_ms) = (call.id.as_deref(), result.duration_ms);
+        if let Some(result) = result.of_shell() {
+            self.notice_test_run(settings, &Ended { call_id, command, cwd: &self.cwd.clone(), result, duration_ms });
+        } else if let Some(call_id) = call_id.filter(|_| result.error.is_none()) {
+            // If this fails, the transcript still shows the run.
+            let _ = background::remember(&self.out.dirs, self.session(), call_id, command, &self.cwd);
         }
     }
 
+    fn notice_background_runs(&mut self, settings: &Settings, prompt: &str) {
+        for end in BackgroundEnd::all_in(prompt) {
+            if let Some(started) = background::take(&self.out.dirs, self.session(), &end.call_id)
+                && let Some(result) = end.result()
+            {
+                let (call_id, command, cwd) = (Some(&*end.call_id), &started.command, &started.cwd);
+                self.notice_test_run(settings, &Ended { call_id, command, cwd, result, duration_ms: None });
+            }
+        }
+    }
+
+    fn notice_test_run(&mut self, settings: &Settings, ended: &Ended) {
+        let Ended { call_id, command, cwd, ref result, duration_ms } = *ended;
+        let exit = result.exit_code.map_or(Exit::Unknown, Exit::Code);
+        let observed = self.with_context(settings, "reading test output", |context| {
+            let checkout = &context.project.checkout;
+            let run = test_output::Run { command, output: &result.output, exit, cwd, checkout };
+            checks::observe(context, &run, duration_ms)
+        });
+        if let Some(Observed { run, elsewhere }) = observed.flatten() {
+            self.record_test_run(run, elsewhere.as_ref(), call_id.map(Call::test_key));
+        }
+    }
+
+    fn record_test_run(&mut self, run: TestRun, elsewhere: Option<&Project>, key: Option<String>) {
+        let here = &self.out.origin;
+        let origin = elsewhere.map_or_else(|| here.clone(), |project| here.moved_to(project));
+        self.out.record(&[Event { key, ..Event::new(origin, What::Test(run)) }]);
+    }
+
     /// Says whether the agent was sent back.
-    fn run_checks(&mut self, moment: Moment) -> bool {
-        let settings = self.settings();
-        let report = self.with_context(&settings, "running the checks", |context| checks::run(moment, context));
-        let Report { events, send_back, context, tell_person } = report.unwrap_or_default();
+    fn run_checks(&mut self, settings: &Settings, moment: Moment) -> bool {
+        let report = self.with_context(settings, "running the checks", |context| checks::run(moment, context));
+        let Report { events, runs_elsewhere, send_back, context, tell_person } = report.unwrap_or_default();
         if !events.is_empty() {
             self.out.record(&events.into_iter().map(|what| self.out.event(what)).collect::<Vec<_>>());
+        }
+        for (project, run) in runs_elsewhere {
+            self.record_test_run(run, Some(&project), None);
         }
         let reply = &mut self.out.reply;
         send_back.iter().for_each(|reason| reply.send_back(reason));
@@ -75,14 +117,17 @@ impl Run<'_> {
         send_back.is_some()
     }
 
+    fn session(&self) -> &'a str {
+        self.payload.session.as_deref().unwrap_or_default()
+    }
+
     fn with_context<T>(
         &mut self,
         settings: &Settings,
         stage: &str,
         work: impl FnOnce(&checks::Context) -> T,
     ) -> Option<T> {
-        let (claude, project, cwd) = (&self.claude, &self.project, &self.cwd);
-        let session = self.payload.session.as_deref().unwrap_or_default();
+        let (claude, project, cwd, session) = (&self.claude, &self.project, &self.cwd, self.session());
         self.out
             .surviving(stage, |out| work(&checks::Context { dirs: &out.dirs, claude, project, cwd, settings, session }))
     }

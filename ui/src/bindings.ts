@@ -4,11 +4,11 @@ export type Commands = {
   add_project: { takes: { folder: string }, returns: string };
   answer: { takes: { request: number, answer: Answer }, returns: null };
   apply: { takes: { edit: Edit, seen?: string | null }, returns: Applied };
-  calls_for_hook: { takes: { project: string, id: string }, returns: Array<Row> };
+  checkout_tests: { takes: { project: string }, returns: Array<CheckoutTests> };
+  checks_view: { takes: { project?: string | null }, returns: ChecksView };
   count_forgettable: { takes: { erasure: Erasure }, returns: number };
   days: { takes: { project?: string | null }, returns: Array<Day> };
   dismiss_fault: { takes: { event: number }, returns: null };
-  double_notifiers: { takes: {  }, returns: Array<ListedHook> };
   event: { takes: { id: number }, returns: Detail };
   events: { takes: { query: Query }, returns: Array<Row> };
   export_to_downloads: { takes: { query: Query }, returns: string };
@@ -17,16 +17,8 @@ export type Commands = {
   global_switch: { takes: {  }, returns: GlobalHooksSwitch };
   go_to_terminal: { takes: { session: string }, returns: null };
   hide_project: { takes: { root: string }, returns: null };
-  hook_board: { takes: { project: string }, returns: HookBoard };
-  hook_choices: { takes: {  }, returns: HookChoices };
-  hook_definition: { takes: { project: string, id: string }, returns: HookDefinition };
-  hook_expectations: { takes: { project: string }, returns: Array<HookExpectation> };
-  hook_news: { takes: { root: string }, returns: HookNews };
-  hook_sample: { takes: { project: string, id: string, event?: number | null }, returns: HookSample };
-  hook_tally: { takes: { project: string }, returns: HookTally };
   import_for_window: { takes: {  }, returns: ImportProgress };
   import_size: { takes: {  }, returns: ImportProgress };
-  judge_hook: { takes: { definition: HookDefinition }, returns: HookOpinion };
   mark_read: { takes: { session: string }, returns: null };
   mute: { takes: { stretch?: string | null }, returns: Mute };
   open_file: { takes: { checkout?: string | null, file: string, line?: number | null }, returns: null };
@@ -34,6 +26,7 @@ export type Commands = {
   projects: { takes: {  }, returns: Array<ProjectView> };
   quit: { takes: { end_pauses: boolean }, returns: null };
   sessions: { takes: {  }, returns: Array<SessionView> };
+  set_check: { takes: { project?: string | null, check: CheckName, choices: CheckChoices }, returns: null };
   set_setting: { takes: { project?: string | null, path: Array<string>, value?: JsonValue | null }, returns: null };
   set_start_at_login: { takes: { on: boolean }, returns: null };
   settings_view: { takes: { project?: string | null }, returns: SettingsView };
@@ -41,8 +34,8 @@ export type Commands = {
   status: { takes: {  }, returns: Status };
   test_notification: { takes: {  }, returns: null };
   test_push: { takes: {  }, returns: null };
-  try_all_hooks: { takes: { project: string }, returns: Array<CheckedExpectation> };
-  try_hook: { takes: { project: string, id: string, sample: HookSample }, returns: HookTrial };
+  tested_projects: { takes: {  }, returns: Array<TestedProject> };
+  todos: { takes: { project: string }, returns: Array<OpenTodo> };
   unmute: { takes: {  }, returns: null };
 };
 
@@ -86,6 +79,36 @@ export type Call = { call_id: string | null, tool: string, verb: Verb,
  */
 target: Text, };
 
+export type CheckChoices = { enabled?: boolean, command?: string,
+/**
+ * No command takes that glob's back.
+ */
+by_glob?: { [key in string]: string | null }, when?: TestsWhen, rounds?: number, junit?: string, prompt?: string, reminders?: Array<string>, timeout?: number, };
+
+export type CheckCommand = { command: string,
+/**
+ * Such as "prettier, found in package.json" or "set for *.sql".
+ */
+origin: string, };
+
+export type CheckDescription = { check: CheckName, enabled: boolean, summary: string, takes_command: boolean,
+/**
+ * The check's own `command` setting, if it has been set.
+ */
+configured: string | null,
+/**
+ * What would run: several in a monorepo, none if nothing was set or found.
+ */
+commands: Array<CheckCommand>,
+/**
+ * Why the check would do nothing.
+ */
+problem: string | null, };
+
+export type CheckGlob = string;
+
+export type CheckName = "format" | "lint" | "typecheck" | "tests" | "scan" | "context" | "todos" | "keep-going";
+
 export type CheckOutcome = "passed" | "failed" | "broken";
 
 export type CheckRun = { check: string, command: Text | null, file: string | null, outcome: CheckOutcome,
@@ -94,7 +117,33 @@ export type CheckRun = { check: string, command: Text | null, file: string | nul
  */
 message: Text, duration_ms: number, };
 
-export type CheckedExpectation = { expectation: HookExpectation, trial: HookTrial, passed: boolean, };
+export type CheckSettings = { format: FileCheck, lint: FileCheck, typecheck: FileCheck, tests: TestsCheck, scan: SwitchedCheck, context: ContextCheck, todos: SwitchedCheck, "keep-going": KeepGoingCheck, };
+
+export type CheckTimeout = number;
+
+export type CheckoutTests = { checkout: string,
+/**
+ * With the worktree's, where it is not the main checkout.
+ */
+name: string, outcome: TestOutcome,
+/**
+ * Such as "2 tests failing: a, b".
+ */
+summary: string,
+/**
+ * The newest first.
+ */
+failing: Array<FailingNow>, latest: Entry,
+/**
+ * The oldest first.
+ */
+recent: Array<RecentRun>, };
+
+export type ChecksView = { checks: Array<CheckDescription>, settings: CheckSettings,
+/**
+ * Those that were chosen here, without the ones from the defaults and the team.
+ */
+own_reminders: Array<string>, awaits_trust: boolean, };
 
 export type Choice = { label: string, description: string, };
 
@@ -123,6 +172,20 @@ export type Connection = { state: ConnectionState,
 summary: string, file: string, line: number, };
 
 export type ConnectionState = "connected" | "never_installed" | "uninstalled" | "handlers_missing" | "handlers_duplicated" | "handlers_stale" | "bridge_missing" | "bridge_outdated" | "settings_broken";
+
+export type ContextCheck = { enabled: boolean,
+/**
+ * What Claude should never forget. Those of all settings files are given.
+ */
+reminders: Array<string>,
+/**
+ * A command whose output Claude is given, such as `gh issue list`.
+ */
+command: string,
+/**
+ * More such commands. Those of all settings files run.
+ */
+commands: Array<string>, timeout: CheckTimeout, };
 
 export type Day = { start: number, turns: number, blocks: number, test_runs: number, };
 
@@ -154,21 +217,7 @@ cut: boolean,
  */
 fragment: boolean, };
 
-export type DoctorFinding = {
-/**
- * The same for as long as the fault is.
- */
-id: string, kind: FindingKind, file: string, line: number,
-/**
- * The id of the hook that it is about.
- */
-hook: string | null, problem: string, consequence: string, fix: string,
-/**
- * Whether [`Files::fix`] has a plan for it.
- */
-is_fixable: boolean, };
-
-export type Edit = { "edit": "install", portable: boolean, } | { "edit": "repair" } | { "edit": "uninstall" } | { "edit": "switch", project: string | null, on: boolean, } | { "edit": "pause", project: string, stretch: string, } | { "edit": "switch_hook", project: string, id: string, on: boolean, } | { "edit": "switch_plugin", project: string, plugin: string, on: boolean, } | { "edit": "add_hook", project: string, to: HookSource, definition: HookDefinition, } | { "edit": "change_hook", project: string, id: string, definition: HookDefinition, to: HookSource | null, } | { "edit": "move_hook", project: string, id: string, to: HookSource, } | { "edit": "remove_hook", project: string, id: string, } | { "edit": "expect", project: string, id: string, name: string, sample: HookSample, expect: HookVerdict, } | { "edit": "fix", project: string, finding: string, } | { "edit": "undo", token: UndoToken, };
+export type Edit = { "edit": "install", portable: boolean, } | { "edit": "repair" } | { "edit": "uninstall" } | { "edit": "switch", project: string | null, on: boolean, } | { "edit": "pause", project: string, stretch: string, } | { "edit": "undo", token: UndoToken, };
 
 export type Entry = { id: number, place: number,
 /**
@@ -204,15 +253,33 @@ export type Erasure = { project?: string, since?: number, until?: number, };
 
 export type FailingIn = { project: string, count: number, };
 
+export type FailingNow = { since: number,
+/**
+ * The latest run was the first in which it failed.
+ */
+is_new: boolean, name: Text, file: string | null, line: number | null, message: Text, runner: string | null,
+/**
+ * The package, binary or file that the runner lists the test under.
+ */
+group: Text | null, };
+
 export type Fault = {
 /**
  * Its latest failure.
  */
 event: number, at: number, project: string | null, title: string, message: Text, };
 
-export type FileLink = { checkout: string | null, file: string, line: number | null, };
+export type FileCheck = { enabled: boolean,
+/**
+ * Runs for every edited file, for which `{file}` stands. Detected if empty.
+ */
+command: string,
+/**
+ * Commands for some files, by glob. The longest glob that matches wins; an empty command skips those files.
+ */
+by_glob: { [key in CheckGlob]: string }, timeout: CheckTimeout, };
 
-export type FindingKind = "file_ignored" | "handler_dropped" | "unknown_event" | "duplicate_key" | "dead_matcher" | "dead_condition" | "missing_script" | "not_executable" | "carriage_returns" | "missing_interpreter" | "missing_program" | "unquoted_path" | "endless_stop" | "formatter_without_file" | "switched_off" | "our_handlers" | "our_settings";
+export type FileLink = { checkout: string | null, file: string, line: number | null, };
 
 export type GlobalHooksSwitch = { switch: HooksSwitch,
 /**
@@ -226,72 +293,6 @@ export type History = {
  */
 routine_days: number, };
 
-export type HookBoard = { hooks: Array<HookView>,
-/**
- * Those that are about no one hook.
- */
-findings: Array<DoctorFinding>, permissions: Array<PermissionRule>,
-/**
- * The project's root, then its other folders that have settings of their own.
- */
-folders: Array<StartFolder>, };
-
-export type HookChoices = { events: Array<HookEventKind>, tools: Array<string>, };
-
-export type HookControl = { "kind": "action", "text": string } | { "kind": "locked", "text": string };
-
-export type HookDefinition = { event: string, matcher: string | null,
-/**
- * Such as `{"type": "command", "command": "./check.sh", "timeout": 30}`. Fields that we do not know are kept.
- */
-handler: JsonValue, };
-
-export type HookEventKind = { name: string,
-/**
- * In plain words.
- */
-title: string, subject: MatcherSubject,
-/**
- * Whether exit code 2 stops or refuses something.
- */
-can_block: boolean, };
-
-export type HookExpectation = { name: string, event: string,
-/**
- * The hook's command as the list shows it.
- */
-command: string, sample: HookSample, expect: HookVerdict, };
-
-export type HookHealth = { blocks: number | null, errors: number | null, timeouts: number | null,
-/**
- * The median of the runs that came to their end.
- */
-usual_ms: number | null, is_slow: boolean,
-/**
- * The last that the client recorded of it was a success or a block.
- */
-has_worked: boolean, failing: Fault | null, failing_tests: TestsFailingInHook | null, };
-
-export type HookNews = {
-/**
- * The project's latest run and latest block.
- */
-latest: Array<number>,
-/**
- * The hooks that are failing anywhere.
- */
-failing: Array<string>, };
-
-export type HookOpinion = {
-/**
- * What its matcher matches, in words.
- */
-reach: string | null,
-/**
- * Why it cannot be saved.
- */
-refusal: string | null, warnings: Array<string>, };
-
 export type HookOutcome = "ok" | "tests_failed" | "error" | "timed_out";
 
 export type HookRun = {
@@ -304,79 +305,7 @@ event: string, tool: string | null,
  */
 command: Text | null, outcome: HookOutcome, exit_code: number | null, duration_ms: number | null, output: Text, };
 
-export type HookSample = { [key in string]: JsonValue };
-
 export type HookSource = "managed" | "user" | "project" | "local" | "plugin" | "skill" | "agent";
-
-export type HookState = { word: string, tone: Tone, };
-
-export type HookTally = {
-/**
- * The person's own that are switched on.
- */
-hooks: number,
-/**
- * Hooks, and files that the client ignores.
- */
-broken: number, };
-
-export type HookTrial = { verdict: HookVerdict,
-/**
- * The verdict in plain words.
- */
-summary: string,
-/**
- * The hook's own reason, or why the client reads it so. It may be empty.
- */
-reason: Text,
-/**
- * Absent if it was not started, timed out or was killed.
- */
-exit_code: number | null, stdout: Text, stderr: Text, duration_ms: number | null, };
-
-export type HookVerdict = "blocks" | "asks" | "allows" | "tells_claude" | "ends_turn" | "no_opinion" | "error" | "not_run";
-
-export type HookView = {
-/**
- * Its filters, source and figures, in words.
- */
-details: string,
-/**
- * Absent while nothing is known of it.
- */
-state: HookState | null, health: HookHealth, findings: Array<DoctorFinding>,
-/**
- * Where Tenterhook already does its job.
- */
-advice: string | null,
-/**
- * It survives switching, reformatting and changes to other hooks.
- */
-id: string, event: string, event_title: string, matcher: string | null, if: string | null, type: string,
-/**
- * The command with its arguments, or the URL, prompt or tool. Secrets are masked.
- */
-command: string,
-/**
- * The client's records show this in place of the command.
- */
-status_message: string | null, source: HookSource,
-/**
- * The plugin, skill or agent that brings it.
- */
-owner: string | null, file: string, line: number,
-/**
- * Its own switch, or its plugin's.
- */
-enabled: boolean,
-/**
- * Why it does not run although it is enabled.
- */
-why_idle: string | null,
-/**
- * An equal hook, together with which it runs only once.
- */
-duplicate_of: string | null, is_ours: boolean, control: HookControl, };
 
 export type HooksPause = { root: string, until: number, file: string,
 /**
@@ -412,39 +341,21 @@ added: number, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
-export type Kind = "session" | "prompt" | "tool" | "blocked" | "request" | "step" | "turn" | "interrupted" | "error" | "test" | "check" | "todo" | "hook" | "problem" | "other";
-
-export type ListedHook = {
+export type KeepGoingCheck = { enabled: boolean,
 /**
- * It survives switching, reformatting and changes to other hooks.
- */
-id: string, event: string, event_title: string, matcher: string | null, if: string | null, type: string,
-/**
- * The command with its arguments, or the URL, prompt or tool. Secrets are masked.
+ * The turn goes on until this succeeds.
  */
 command: string,
 /**
- * The client's records show this in place of the command.
+ * What Claude is told each time.
  */
-status_message: string | null, source: HookSource,
+prompt: string,
 /**
- * The plugin, skill or agent that brings it.
+ * How often one turn may be continued. The client itself allows 8.
  */
-owner: string | null, file: string, line: number,
-/**
- * Its own switch, or its plugin's.
- */
-enabled: boolean,
-/**
- * Why it does not run although it is enabled.
- */
-why_idle: string | null,
-/**
- * An equal hook, together with which it runs only once.
- */
-duplicate_of: string | null, is_ours: boolean, control: HookControl, };
+rounds: number, timeout: CheckTimeout, };
 
-export type MatcherSubject = { "kind": "nothing" } | { "kind": "tool" } | { "kind": "one_of", "values": Array<string> } | { "kind": "name", "values": Array<string> };
+export type Kind = "session" | "prompt" | "tool" | "blocked" | "request" | "step" | "turn" | "interrupted" | "error" | "test" | "check" | "todo" | "hook" | "problem" | "other";
 
 export type Mute = {
 /**
@@ -508,7 +419,11 @@ min_turn_seconds: number,
  */
 quiet_hours: QuietHours, sounds: Sounds, };
 
-export type PermissionRule = { effect: "deny" | "ask" | "allow", rule: string, source: HookSource, file: string, };
+export type OpenTodo = {
+/**
+ * The file and line, as people write them.
+ */
+place: string, file: string, line: number | null, text: Text, };
 
 export type Phase = "started" | "finished" | "failed";
 
@@ -581,6 +496,8 @@ everything?: boolean, oldest_first?: boolean, limit?: number, };
 export type Question = { text: string, choices: Array<Choice>, takes_several: boolean, };
 
 export type QuietHours = string;
+
+export type RecentRun = { id: number, at: number, outcome: TestOutcome, summary: string, };
 
 export type Request = { need: Need, call: Call | null,
 /**
@@ -670,12 +587,6 @@ export type Sounds = "none" | "urgent" | "all";
 
 export type Stage = "call" | "prompt" | "result" | "stop";
 
-export type StartFolder = { folder: string,
-/**
- * As people write it.
- */
-path: string, };
-
 export type Starter = "agent" | "hook" | "check";
 
 export type Status = { connection: Connection, is_repairable: boolean,
@@ -700,6 +611,8 @@ scope: string, };
 
 export type SwitchDecider = { source: HookSource, file: string, line: number, key: string, };
 
+export type SwitchedCheck = { enabled: boolean, };
+
 export type TestFailure = { name: Text, file: string | null, line: number | null, message: Text, runner: string | null,
 /**
  * The package, binary or file that the runner lists the test under.
@@ -722,57 +635,35 @@ passed: number | null, failed: number | null, skipped: number | null, duration_m
  */
 output_tail: Text,
 /**
- * What the run can vouch for: one entry for each runner in it.
- */
-scopes: Array<TestScope>,
-/**
  * Names, against what failed in this checkout before. Filled in when the run is taken into the history.
  */
 newly_failing: Array<Text>, fixed: Array<Text>, };
 
-export type TestScope = { selection: TestSelection,
+export type TestedProject = { root: string, name: string,
 /**
- * Every selected test ran, and every one that failed is named.
+ * The worst of its worktrees. Absent if it has only to-dos.
  */
-is_complete: boolean,
+outcome: TestOutcome | null, failing: number,
 /**
- * The groups of which the same can be said.
+ * Of its latest run or, without one, its latest to-do.
  */
-complete_groups: Array<Text>,
-/**
- * Checksums of the names that were seen to pass, and the groups that they were in.
- */
-passes: Array<number>, pass_groups: Array<Text>, };
+at: number, };
 
-export type TestSelection = { runner: string | null,
+export type TestsCheck = { enabled: boolean,
 /**
- * The script that started the runner, if one did.
+ * Runs in the project's root. Detected from the changed files' packages if empty.
  */
-script: Text | null,
+command: string, when: TestsWhen,
 /**
- * Relative to the checkout.
+ * How often failures may send Claude back in one turn.
  */
-folder: string,
+rounds: number,
 /**
- * Words that choose a suite other than the usual one, such as a package or a configuration.
+ * The path of a JUnit XML report that the tests write.
  */
-suite: Array<Text>,
-/**
- * Options that leave tests out in a way that we cannot follow.
- */
-exclusions: Array<Text>,
-/**
- * A test is selected if it matches any name and any target. An empty list matches all.
- */
-names: Array<Text>, targets: Array<TestTarget>,
-/**
- * How many tests that came to, where it was visible.
- */
-size: number | null, };
+junit: string, timeout: CheckTimeout, };
 
-export type TestTarget = { "path": Text } | { "path_part": Text } | { "test": { file: Text, name: Text, } };
-
-export type TestsFailingInHook = { failures: Array<TestFailure>, explanation: string, };
+export type TestsWhen = "turn_end" | "edit";
 
 export type Text = string;
 

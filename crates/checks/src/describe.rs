@@ -37,7 +37,7 @@ pub struct Description {
     pub configured: Option<String>,
     /// What would run: several in a monorepo, none if nothing was set or found.
     pub commands: Vec<CommandInUse>,
-    /// Why the check would do nothing, and what to do about that.
+    /// Why the check would do nothing.
     pub problem: Option<String>,
 }
 
@@ -49,12 +49,13 @@ pub struct CommandInUse {
     pub origin: String,
 }
 
-pub fn describe(project: &Project, settings: &Settings) -> Vec<Description> {
-    let packages = packages(&project.checkout);
+/// With no project, the person's defaults: then nothing is detected.
+pub fn describe(project: Option<&Project>, settings: &Settings) -> Vec<Description> {
+    let packages = project.map(|project| packages(&project.checkout)).unwrap_or_default();
     CheckName::ALL.into_iter().map(|check| describe_one(check, &settings.checks, project, &packages)).collect()
 }
 
-fn describe_one(check: CheckName, checks: &Checks, project: &Project, packages: &[PathBuf]) -> Description {
+fn describe_one(check: CheckName, checks: &Checks, project: Option<&Project>, packages: &[PathBuf]) -> Description {
     let set = |command: &str, origin: &str| CommandInUse { command: command.to_owned(), origin: origin.to_owned() };
     let file_check = file_checks::in_order(checks).into_iter().find(|(name, _)| *name == check).map(|(_, found)| found);
     let configured = match check {
@@ -71,7 +72,7 @@ fn describe_one(check: CheckName, checks: &Checks, project: &Project, packages: 
         commands.extend(checks.context.all_commands().map(|line| set(line, "set in the settings")));
     } else if let Some(line) = &configured {
         commands.push(set(line, "set in the settings"));
-    } else {
+    } else if let Some(project) = project {
         for job in detected(check, project, packages).iter().take(MAX_COMMANDS) {
             let file = job.found_in.as_deref().and_then(|file| walk::name_within(&project.checkout, file));
             commands.push(set(&job.line, &format!("{}, found in {}", job.program(), file.unwrap_or_default())));
@@ -82,10 +83,13 @@ fn describe_one(check: CheckName, checks: &Checks, project: &Project, packages: 
     }
     let problem = if !missing.is_empty() {
         Some(format!("Not installed in the project or on the PATH: {}.", brief::list(missing.iter(), 5, ", ")))
-    } else if commands.is_empty() && check.takes_command() && check != CheckName::Context {
-        Some(format!("It has no command yet. Set one with `tenterhook enable {check} --command CMD`."))
     } else {
-        None
+        match check {
+            _ if !commands.is_empty() => None,
+            CheckName::KeepGoing => Some("It needs a command that succeeds when the task is done.".to_owned()),
+            CheckName::Context | CheckName::Scan | CheckName::Todos => None,
+            _ => project.map(|_| "No tool for it was found in this project, so it needs a command.".to_owned()),
+        }
     };
     let (enabled, takes_command) = (checks.is_on(check), check.takes_command());
     Description { check, enabled, summary: summary(check, checks), takes_command, configured, commands, problem }

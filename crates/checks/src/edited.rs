@@ -27,6 +27,10 @@ pub fn project_of(path: &Path, cx: &Context) -> Project {
         .unwrap_or_else(|| cx.project.clone())
 }
 
+pub fn read_source(path: &Path) -> Option<String> {
+    config::files::read_text(path, MAX_SOURCE_BYTES).ok()?
+}
+
 impl<'a> Edited<'a> {
     /// `None` for a file outside the project, such as a plan or a scratch file.
     pub fn of(call: &'a ToolCall, original: Option<&'a str>, cx: &Context) -> Option<Self> {
@@ -37,7 +41,7 @@ impl<'a> Edited<'a> {
     }
 
     pub fn text(&self) -> Option<String> {
-        config::files::read_text(&self.path, MAX_SOURCE_BYTES).ok()?
+        read_source(&self.path)
     }
 
     pub fn is_ignored(&self) -> bool {

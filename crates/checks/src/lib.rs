@@ -1,5 +1,6 @@
 //! The built-in checks: formatters, linters, tests, context.
 
+pub mod background;
 mod brief;
 mod context;
 mod describe;
@@ -25,8 +26,9 @@ use std::path::Path;
 use config::{Dirs, Project, Settings, checks::CheckName};
 pub use describe::{CommandInUse, Description, describe};
 use edited::Edited;
-pub use observe::observe;
+pub use observe::{Observed, observe};
 use pass::Pass;
+pub use todos::open_todos;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
@@ -62,6 +64,8 @@ pub enum Moment<'a> {
 #[derive(Debug, Default)]
 pub struct Report {
     pub events: Vec<journal::What>,
+    /// Runs of the tests in the project's other worktrees.
+    pub runs_elsewhere: Vec<(Project, journal::TestRun)>,
     /// What the agent must deal with. At the end of a turn, the turn goes on.
     pub send_back: Option<String>,
     /// What the agent should know.

@@ -1,8 +1,12 @@
 //! Reading a test run from its output and its JUnit report.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    path::Path,
+    time::{Duration, SystemTime},
+};
 
 use anyhow::{Context as _, Result};
+use config::Project;
 use journal::TestRun;
 use state::Fact;
 use test_output::Run;
@@ -13,17 +17,47 @@ const MAX_REPORT_BYTES: u64 = 64 * 1024 * 1024;
 /// A hook starts a moment after the command has ended, and some file systems keep time in whole seconds.
 const REPORT_SLACK: Duration = Duration::from_secs(2);
 
-/// The test run that a shell command was, if any. It is taken into the worktree's standing.
-pub fn observe(cx: &Context, run: &Run, duration_ms: Option<u64>) -> Option<TestRun> {
-    let printed = test_output::read(run);
-    let may_have_report =
-        !cx.settings.checks.tests.junit.is_empty() && (printed.is_some() || test_output::may_run_tests(run.command));
+/// A test run, and where it belongs.
+pub struct Observed {
+    pub run: TestRun,
+    /// Set if the command left the agent's checkout first, as in `cd ../api && pytest`.
+    pub elsewhere: Option<Project>,
+}
+
+impl Observed {
+    /// Judges by the output alone, and records nothing.
+    pub fn read(run: &Run) -> Option<Self> {
+        let here = test_output::read(run)?;
+        let folder = here.scopes.first().map(|scope| &scope.selection.folder).filter(|folder| !folder.is_empty());
+        let Some(project) = folder.and_then(|folder| other_checkout(&run.checkout.join(folder), run.checkout)) else {
+            return Some(Self { run: here, elsewhere: None });
+        };
+        // Its files are named from that checkout.
+        let run = test_output::read(&Run { checkout: &project.checkout, ..*run })?;
+        Some(Self { run, elsewhere: Some(project) })
+    }
+}
+
+/// A submodule is a part of its checkout. A worktree is not, even if it lies inside.
+fn other_checkout(folder: &Path, checkout: &Path) -> Option<Project> {
+    let project = Project::containing(folder);
+    let is_apart = !project.checkout.starts_with(checkout) || project.root != project.checkout;
+    (is_apart && project.checkout != checkout && folder.is_dir()).then_some(project)
+}
+
+/// The test run that a shell command was, if any. It is taken into its worktree's standing.
+pub fn observe(cx: &Context, run: &Run, duration_ms: Option<u64>) -> Option<Observed> {
+    let printed = Observed::read(run);
+    let may_have_report = !cx.settings.checks.tests.junit.is_empty()
+        && printed.as_ref().map_or_else(|| test_output::may_run_tests(run.command), |it| it.elsewhere.is_none());
     // The output still tells how it went when the report is damaged or the record cannot be written.
     let reported = may_have_report.then(|| report_of(cx, run, Duration::from_millis(duration_ms.unwrap_or(0))));
-    let mut test_run = reported.and_then(|reported| reported.ok()?).or(printed)?;
-    test_run.duration_ms = duration_ms.or(test_run.duration_ms);
-    let _ = standing::record(cx.dirs, run.checkout, &mut test_run, now_ms());
-    Some(test_run)
+    let reported = reported.and_then(|reported| Some(Observed { run: reported.ok()??, elsewhere: None }));
+    let mut observed = reported.or(printed)?;
+    observed.run.duration_ms = duration_ms.or(observed.run.duration_ms);
+    let checkout = observed.elsewhere.as_ref().map_or(run.checkout, |project| &project.checkout);
+    let _ = standing::record(cx.dirs, checkout, &mut observed.run, now_ms());
+    Some(observed)
 }
 
 /// The configured JUnit report, if the run that has just ended wrote it.

@@ -13,9 +13,11 @@ use std::{
 use anyhow::{Result, ensure};
 use config::Project;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-use crate::{git, walk};
+use crate::{edited::read_source, git, walk};
 
+const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 const MAX_FILES_OUTSIDE_GIT: usize = 100_000;
 const MAX_FILES_IN_IGNORED_FOLDERS: usize = 5_000;
 /// Past these limits, files are compared by size and time alone.
@@ -28,6 +30,7 @@ const CLOCK_SLACK_NS: u64 = 20_000_000;
 type Stamps = BTreeMap<String, Option<Stamp>>;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Snapshot {
     taken_at_ns: u64,
     /// The commit of the checkout (`""`) and of each repository within it (`"libs/core/"`).
@@ -35,6 +38,8 @@ pub struct Snapshot {
     files: Stamps,
     /// Ignored files and git's hooks.
     hidden: Stamps,
+    /// A checksum of each of the client's personal settings files, if it holds more than the person's approvals.
+    local_settings: BTreeMap<String, u32>,
 }
 
 pub struct Changes {
@@ -48,6 +53,15 @@ struct Stamp(u64, u64, Option<u32>);
 
 impl Snapshot {
     pub fn take(project: &Project, with_hidden: bool) -> Result<Self> {
+        let mut snapshot = Self::stamp_files(project, with_hidden)?;
+        let seen = snapshot.files.keys().chain(snapshot.hidden.keys()).map(String::as_str);
+        let names = seen.filter(|name| name.ends_with(LOCAL_SETTINGS)).chain([LOCAL_SETTINGS]);
+        let checksum = |name: &str| Some((name.to_owned(), beyond_approvals(&project.checkout.join(name))?));
+        snapshot.local_settings = names.filter_map(checksum).collect();
+        Ok(snapshot)
+    }
+
+    fn stamp_files(project: &Project, with_hidden: bool) -> Result<Self> {
         let (checkout, deadline) = (&project.checkout, git::deadline());
         let mut snapshot = Self { taken_at_ns: crate::now_ms() * 1_000_000, ..Self::default() };
         let mut stamper = Stamper::new(checkout);
@@ -122,8 +136,29 @@ impl Snapshot {
         let is_recent = |stamp: Stamp| stamp.1 + CLOCK_SLACK_NS >= before.taken_at_ns;
         let unseen = self.hidden.iter().filter(|(name, _)| !before.hidden.contains_key(*name));
         hidden.extend(unseen.filter(|(_, stamp)| stamp.is_some_and(is_recent)).map(|(name, _)| name.clone()));
+        let is_approval = |name: &String| {
+            name.ends_with(LOCAL_SETTINGS) && self.local_settings.get(name) == before.local_settings.get(name)
+        };
+        files.retain(|name| !is_approval(name));
+        hidden.retain(|name| !is_approval(name));
         Ok(Changes { files, hidden })
     }
+}
+
+/// The client rewrites this file whenever the person chooses "always allow".
+fn beyond_approvals(file: &Path) -> Option<u32> {
+    let text = read_source(file)?;
+    let Ok(mut settings) = serde_json::from_str::<Map<String, Value>>(text.trim_start_matches('\u{feff}')) else {
+        return Some(crc32fast::hash(text.as_bytes()));
+    };
+    if let Some(Value::Object(permissions)) = settings.get_mut("permissions") {
+        let is_empty = |value: &Value| value.as_array().is_some_and(Vec::is_empty);
+        permissions.retain(|key, value| !["allow", "additionalDirectories"].contains(&&**key) && !is_empty(value));
+    }
+    settings.retain(|_, value| !value.as_object().is_some_and(Map::is_empty));
+    let mut rest = (!settings.is_empty()).then_some(Value::Object(settings))?;
+    rest.sort_all_objects();
+    Some(crc32fast::hash(rest.to_string().as_bytes()))
 }
 
 /// Those of the files that were stamped `before` that are different now.

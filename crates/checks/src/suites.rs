@@ -120,7 +120,10 @@ fn run(pass: &mut Pass, turn: &Turn, job: Job, edited: Option<&Edited>) -> Optio
     let summary = test_output::describe_run(&test_run);
     let news = news(&test_run, &standing, turn).map(|news| format!("{} {news}", job.label(&pass.cx.project.checkout)));
     let is_red = test_run.outcome != TestOutcome::Passed;
-    pass.report.events.push(What::Test(test_run));
+    match project_of(&job.folder, pass.cx) {
+        project if project == *pass.cx.project => pass.report.events.push(What::Test(test_run)),
+        project => pass.report.runs_elsewhere.push((project, test_run)),
+    }
     is_red.then_some(Red { job, summary, news })
 }
 

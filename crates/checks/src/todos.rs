@@ -1,11 +1,17 @@
 //! `todos`: the TODO and FIXME comments that an edit adds.
 
-use std::collections::HashMap;
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::Path,
+};
 
 use claude::Action;
 use journal::{Text, Todo, What};
 
-use crate::{edited::Edited, pass::Pass};
+use crate::{
+    edited::{Edited, read_source},
+    pass::Pass,
+};
 
 const MAX_PER_EDIT: usize = 50;
 const MAX_TEXT_BYTES: usize = 300;
@@ -25,15 +31,15 @@ pub fn added_by(edited: &Edited) -> Vec<Comment> {
         return Vec::new();
     }
     let (before, after) = match (edited.original, edited.call.action()) {
-        (original, Action::Edit { replacements, .. }) if original.is_none() || is_notebook(edited) => {
+        (original, Action::Edit { replacements, .. }) if original.is_none() || is_notebook(&edited.name) => {
             let (old, new): (Vec<_>, Vec<_>) = replacements.iter().map(|edit| (edit.old, edit.new)).unzip();
             (original.map_or_else(|| old.join("\n"), notebook_sources), new.join("\n"))
         }
         (original, _) => (original.unwrap_or_default().to_owned(), edited.text().unwrap_or_default()),
     };
     let (mut known, mut seen) = (HashMap::<_, usize>::new(), HashMap::<_, usize>::new());
-    comments(&before, edited).for_each(|(_, text)| *known.entry(text).or_default() += 1);
-    let added = comments(&after, edited).filter_map(|(_, text)| {
+    comments(&before, &edited.name).for_each(|(_, text)| *known.entry(text).or_default() += 1);
+    let added = comments(&after, &edited.name).filter_map(|(_, text)| {
         let twins_above = *seen.entry(text).and_modify(|twins| *twins += 1).or_default();
         (twins_above >= known.get(text).copied().unwrap_or(0)).then(|| Comment { text: text.to_owned(), twins_above })
     });
@@ -46,7 +52,7 @@ pub fn record(pass: &mut Pass, edited: &Edited, added: &[Comment]) {
         return;
     }
     let text = edited.text().unwrap_or_default();
-    let now: Vec<_> = comments(&text, edited).collect();
+    let now: Vec<_> = comments(&text, &edited.name).collect();
     pass.report.events.extend(added.iter().map(|comment| {
         let line = now.iter().filter(|(_, text)| *text == comment.text).nth(comment.twins_above).map(|(line, _)| *line);
         let file = edited.path.to_string_lossy().into_owned();
@@ -54,8 +60,29 @@ pub fn record(pass: &mut Pass, edited: &Edited, added: &[Comment]) {
     }));
 }
 
-fn is_notebook(edited: &Edited) -> bool {
-    edited.name.ends_with(".ipynb")
+/// Those of the recorded comments that their files still hold, at their present lines.
+pub fn open_todos(recorded: impl IntoIterator<Item = Todo>) -> Vec<Todo> {
+    let mut by_file = BTreeMap::<String, HashMap<Text, usize>>::new();
+    for Todo { file, text, .. } in recorded {
+        *by_file.entry(file).or_default().entry(text).or_default() += 1;
+    }
+    let mut open = Vec::new();
+    for (file, mut wanted) in by_file {
+        let content = read_source(Path::new(&file)).unwrap_or_default();
+        let content = if is_notebook(&file) { notebook_sources(&content) } else { content };
+        for (line, comment) in comments(&content, &file) {
+            let text = Text::head(comment, MAX_TEXT_BYTES);
+            if let Some(left) = wanted.get_mut(&text).filter(|left| **left > 0) {
+                *left -= 1;
+                open.push(Todo { file: file.clone(), line: (!is_notebook(&file)).then_some(line), text });
+            }
+        }
+    }
+    open
+}
+
+fn is_notebook(file: &str) -> bool {
+    file.ends_with(".ipynb")
 }
 
 fn notebook_sources(notebook: &str) -> String {
@@ -66,8 +93,8 @@ fn notebook_sources(notebook: &str) -> String {
 }
 
 /// Each comment's line number, and its text from the marker on.
-fn comments<'a>(text: &'a str, edited: &Edited) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
-    let is_prose = [".md", ".mdx", ".txt", ".rst"].iter().any(|extension| edited.name.ends_with(extension));
+fn comments<'a>(text: &'a str, file: &str) -> impl Iterator<Item = (u32, &'a str)> + use<'a> {
+    let is_prose = [".md", ".mdx", ".txt", ".rst"].iter().any(|extension| file.ends_with(extension));
     (1..).zip(text.lines()).filter_map(move |(number, line)| Some((number, comment_in(line, is_prose)?)))
 }
 

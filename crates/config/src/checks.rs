@@ -290,6 +290,9 @@ pub struct Checks {
     pub context: ContextCheck,
     pub todos: SwitchedCheck,
     pub keep_going: KeepGoingCheck,
+    /// Reminders add up, so to edit one file's they must be told apart.
+    #[serde(skip)]
+    pub reminders_by_source: Vec<(Source, Vec<String>)>,
 }
 
 impl Default for Checks {
@@ -303,6 +306,7 @@ impl Default for Checks {
             context: ContextCheck::off(),
             todos: SwitchedCheck::off(),
             keep_going: KeepGoingCheck::off(),
+            reminders_by_source: Vec::new(),
         }
     }
 }
@@ -329,6 +333,7 @@ impl Checks {
                 layer.context.enabled = None;
             }
         }
+        self.reminders_by_source.extend(layer.context.reminders.clone().map(|reminders| (source, reminders)));
         self.format.apply(layer.format);
         self.lint.apply(layer.lint);
         self.typecheck.apply(layer.typecheck);

@@ -4,7 +4,6 @@ use std::mem;
 
 use journal::{TestFailure, TestOutcome, TestRun, TestSelection};
 use serde::{Deserialize, Serialize};
-use ts_rs::TS;
 
 use crate::{
     coverage::{are_related, clears},
@@ -13,7 +12,7 @@ use crate::{
 
 const MOST_FAILING: usize = 500;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Standing {
     /// Oldest first.
@@ -21,7 +20,7 @@ pub struct Standing {
     pub last_run: Option<LastTestRun>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct FailingTest {
     pub failure: TestFailure,
@@ -31,7 +30,7 @@ pub struct FailingTest {
     pub seen_by: TestSelection,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct LastTestRun {
     pub at_ms: u64,

@@ -4,7 +4,7 @@ use journal::TestOutcome;
 use crate::shop::{Shop, test_outcomes};
 
 fn found(shop: &Shop, check: CheckName) -> Vec<String> {
-    let all = shop.with("one", |cx| checks::describe(cx.project, cx.settings));
+    let all = shop.with("one", |cx| checks::describe(Some(cx.project), cx.settings));
     let commands = all.into_iter().find(|description| description.check == check).unwrap().commands;
     commands.into_iter().map(|found| format!("{} <- {}", found.command, found.origin)).collect()
 }

@@ -42,3 +42,18 @@ fn a_package_manager_s_lockfile_and_the_person_s_own_edits_are_normal() {
     shop.at(Moment::AfterShell { command: "npm install" });
     assert_eq!(outcomes(&shop.stop()), [("scan", CheckOutcome::Passed)]);
 }
+
+#[test]
+fn always_allow_is_normal_and_any_other_change_of_the_local_settings_is_not() {
+    let shop = Shop::new("scan.enabled = true");
+    for (settings, outcome) in [
+        (r#"{"permissions": {"allow": ["Bash(ls:*)"], "deny": []}}"#, CheckOutcome::Passed),
+        (r#"{"permissions": {"allow": [], "deny": ["Read"]}, "disableAllHooks": true}"#, CheckOutcome::Failed),
+        (r#"{"disableAllHooks": true, "permissions": {"deny": ["Read"], "allow": ["Edit"]}}"#, CheckOutcome::Passed),
+        (r#"{"permissions": {"allow": ["Edit"]}}"#, CheckOutcome::Failed),
+    ] {
+        shop.prompt();
+        shop.write(".claude/settings.local.json", settings);
+        assert_eq!(outcomes(&shop.stop()), [("scan", outcome)], "{settings}");
+    }
+}

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::Text;
+use crate::{Origin, Text};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -19,7 +19,8 @@ pub struct TestRun {
     pub duration_ms: Option<u64>,
     /// The end of the output, for a run that is broken or whose failures have no names.
     pub output_tail: Text,
-    /// What the run can vouch for: one entry for each runner in it.
+    /// What the run can vouch for: one entry for each runner in it. Needed only until the run is taken in.
+    #[serde(skip)]
     pub scopes: Vec<TestScope>,
     /// Names, against what failed in this checkout before. Filled in when the run is taken into the history.
     pub newly_failing: Vec<Text>,
@@ -37,7 +38,8 @@ pub enum Starter {
     Check,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+/// From best to worst.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum TestOutcome {
     Passed,
@@ -60,8 +62,7 @@ pub struct TestFailure {
 }
 
 /// Which earlier failures one runner's part of a run has shown to be gone.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
-#[serde(default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct TestScope {
     pub selection: TestSelection,
     /// Every selected test ran, and every one that failed is named.
@@ -74,7 +75,7 @@ pub struct TestScope {
 }
 
 /// The tests that a command asked for.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct TestSelection {
     pub runner: Option<String>,
@@ -93,7 +94,7 @@ pub struct TestSelection {
     pub size: Option<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum TestTarget {
     /// A file or folder, relative to the checkout.
@@ -104,4 +105,13 @@ pub enum TestTarget {
         file: Text,
         name: Text,
     },
+}
+
+impl Origin {
+    /// The same session and turn, for tests that ran in another checkout.
+    #[must_use]
+    pub fn moved_to(&self, checkout: &config::Project) -> Self {
+        let Self { project, worktree, branch, cwd, .. } = Self::new(&self.agent, checkout, &checkout.checkout);
+        Self { project, worktree, branch, cwd, ..self.clone() }
+    }
 }

@@ -61,7 +61,21 @@ pub fn may_run_tests(command: &str) -> bool {
     });
     // An apostrophe in a here-document or a comment opens no quotation.
     command.contains('\n') && command.lines().skip(1).any(may_run_tests)
-        || commands.any(|command| command.split_whitespace().next().is_some_and(|word| !never_runs_tests(word)))
+        || commands.any(|command| {
+            command.split_whitespace().next().is_some_and(|word| !never_runs_tests(word)) && !only_builds(command)
+        })
+}
+
+/// The everyday ways to build, lint and install, which are spared a look at their output.
+fn only_builds(command: &str) -> bool {
+    let mut words = command.split_whitespace().filter(|word| !matches!(*word, "run" | "npx"));
+    matches!(
+        (words.next().unwrap_or_default(), words.next().unwrap_or_default()),
+        ("cargo", "build" | "check" | "clippy" | "fmt" | "add")
+            | ("go", "build" | "vet" | "fmt" | "mod" | "get")
+            | ("npm" | "pnpm" | "yarn" | "bun", "build" | "lint" | "format" | "typecheck" | "install" | "add")
+            | ("tsc" | "eslint" | "prettier" | "ruff" | "mypy", _)
+    )
 }
 
 #[rustfmt::skip]

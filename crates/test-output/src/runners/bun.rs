@@ -10,7 +10,7 @@ use crate::{
 pub static RUNNER: Runner = Runner {
     name: "bun",
     commands: &["bun test"],
-    hints: &["bun test v", " across ", "(fail) "],
+    hints: &["bun test v", " across ", "(fail) ", " fail"],
     read,
     counts_on_several_lines: true,
     operand: Operand::PathPart,

@@ -33,7 +33,10 @@ fn read(lines: &[&str]) -> Report {
             _ => {}
         }
     }
-    let saw_all_of_tap = read_tap(lines, &mut report);
+    // The spec reporter passes on what tests print, which may look like TAP.
+    let is_spec = lines.iter().any(|line| starts_with_any(line.trim_start(), &["✔ ", "✖ ", "ℹ "]));
+    let is_tap = !is_spec || lines.iter().any(|line| line.trim_start().starts_with("duration_ms: "));
+    let saw_all_of_tap = is_tap && read_tap(lines, &mut report);
     let saw_all = (read_spec(lines, &mut report) || saw_all_of_tap) && !lines.iter().any(|line| is_cut_mark(line));
     if !report.has_summary && lines.iter().any(|line| line.contains("(node:internal/test_runner/")) {
         (report.is_red, report.has_mark) = (true, true);
@@ -43,7 +46,9 @@ fn read(lines: &[&str]) -> Report {
     report
         .failures
         .retain(|failure| !(javascript::is_script(&failure.name) && failure.message.contains("test failed")));
-    report.is_broken = report.failures.len() < named;
+    // Only a whole file has an exit code.
+    report.is_broken =
+        report.failures.len() < named || named == 0 && lines.iter().any(|line| line.starts_with("  exitCode: "));
     // Node also counts each test that holds a failed one.
     if saw_all && named > 0 && report.has_summary {
         report.failed = Some(report.failures.len() as u32);

@@ -12,7 +12,7 @@ use crate::{
 pub static RUNNER: Runner = Runner {
     name: "pytest",
     commands: &["pytest", "py.test"],
-    hints: &[" passed", " failed", " error", " skipped", "deselected", "no tests ran", ".py::", "=== "],
+    hints: &[" passed", " failed", " error", " skipped", "deselected", "no tests ran", ".py::", "=== ", "[100%]"],
     read,
     name_options: "-k",
     suite_options: "-c --rootdir",
@@ -68,7 +68,16 @@ fn read(lines: &[&str]) -> Report {
     if report.has_summary && (is_listed_in_full || report.is_broken) {
         report.failed = Some(report.failures.len() as u32);
     }
+    report.has_summary |= report.failures.is_empty() && !report.is_broken && shows_only_green_dots(lines);
     report
+}
+
+/// All that `-qq` prints of a green run.
+fn shows_only_green_dots(lines: &[&str]) -> bool {
+    let mut progress = lines.iter().filter(|line| line.ends_with("%]"));
+    let is_green =
+        |line: &&str| line.split_once(' ').is_some_and(|(marks, _)| marks.chars().all(|it| ".sx".contains(it)));
+    progress.clone().all(is_green) && progress.any(|line| line.starts_with('.') && line.ends_with("[100%]"))
 }
 
 fn subtests(lines: &[&str]) -> usize {

@@ -2,8 +2,8 @@
 
 use super::{Operand, Runner, USUAL, javascript, tap};
 use crate::{
-    report::Report,
-    scan::{contains_any, count_before, starts_with_any},
+    report::{Failure, Report},
+    scan::{contains_any, count_before, place, starts_with_any},
 };
 
 const CLOSING_LINES: usize = 12;
@@ -13,7 +13,7 @@ pub static RUNNER: Runner = Runner { read, operand: Operand::Suite, ..USUAL };
 fn read(lines: &[&str]) -> Report {
     let mut report = Report::default();
     let failed = tap::points(lines).filter(|(point, _)| !point.is_ok);
-    report.failures.extend(failed.map(|(point, body)| javascript::failure(&point.name, body, None)));
+    report.failures.extend(failed.map(|(point, body)| failure(&point.name, body)));
     let mut counts = lines.iter().rev().take(CLOSING_LINES).map(|line| {
         (count_before(line, &["passed", "passing"]), count_before(line, &["failed", "failing", "failure", "failures"]))
     });
@@ -21,6 +21,15 @@ fn read(lines: &[&str]) -> Report {
         report.count(passed, failed, 0);
     }
     report
+}
+
+/// TAP may describe a failure in YAML.
+fn failure(name: &str, body: &[&str]) -> Failure {
+    let field = |key| body.iter().find_map(|line| Some(line.trim_start().strip_prefix(key)?.trim_matches(['"', '\''])));
+    match field("message: ").filter(|said| !said.starts_with(['|', '>'])) {
+        Some(said) => Failure::new(name, said).at(field("at: ").and_then(place)),
+        None => javascript::failure(name, body, None),
+    }
 }
 
 /// Whether a compiler, a loader or the shell gave up before any test could run.

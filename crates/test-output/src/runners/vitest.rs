@@ -50,9 +50,12 @@ fn read(lines: &[&str]) -> Report {
     }
     let ends = |line: &str| line.starts_with('⎯') || is_cut_mark(line);
     let mut shared = Failure::default();
+    // What comes before the first rule may have been printed by a test.
+    let first_rule = lines.iter().position(|line| line.starts_with('⎯') && line.contains(" Failed "));
+    let lines = &lines[first_rule.unwrap_or(0)..];
     // Tests with the same error are listed together, above one copy of it.
     for (title, body) in blocks(lines, |line| line.trim_start().strip_prefix("FAIL  "), ends).into_iter().rev() {
-        match title.split_once(" > ") {
+        match title.split_once(" > ").filter(|(path, _)| path.contains('.')) {
             Some((path, name)) => {
                 let own = failure(without_project(path), name, body);
                 shared = match body {

@@ -1,0 +1,38 @@
+//! Commands that may be running tests in the background. The client's note of their end does not repeat them.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use config::Dirs;
+use serde::{Deserialize, Serialize};
+use state::Fact;
+
+/// Servers and watchers never end, so the oldest make room.
+const MOST_REMEMBERED: usize = 50;
+
+#[derive(Serialize, Deserialize)]
+pub struct Started {
+    call_id: String,
+    pub command: String,
+    pub cwd: PathBuf,
+}
+
+fn fact(dirs: &Dirs, session: &str) -> Fact<Vec<Started>> {
+    Fact::keyed(dirs, "background", session)
+}
+
+pub fn remember(dirs: &Dirs, session: &str, call_id: &str, command: &str, cwd: &Path) -> Result<()> {
+    fact(dirs, session).update(|running| {
+        let command = secrets::mask(command).into_owned();
+        running.push(Started { call_id: call_id.to_owned(), command, cwd: cwd.to_owned() });
+        running.drain(..running.len().saturating_sub(MOST_REMEMBERED));
+    })
+}
+
+/// Gives each command once.
+pub fn take(dirs: &Dirs, session: &str, call_id: &str) -> Option<Started> {
+    let take = |running: &mut Vec<Started>| {
+        running.iter().position(|started| started.call_id == call_id).map(|at| running.remove(at))
+    };
+    fact(dirs, session).update(take).ok()?
+}

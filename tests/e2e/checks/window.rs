@@ -1,0 +1,90 @@
+//! Test runs in the window and in notifications.
+
+use std::time::Duration;
+
+use testbed::{Call, Claude, Desktop, Window, steps, wait};
+
+use super::{RIGHT, WRONG, each, runs, set_cart, shop_with};
+
+fn until_go() -> Call {
+    Call::bash("until [ -e ~/go ]; do sleep 0.1; done")
+}
+
+#[test]
+fn failing_tests_send_claude_back_and_the_window_goes_from_red_to_green() {
+    let (sandbox, shop) = shop_with(RIGHT);
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    shop.cli(&["enable", "tests"]);
+    window.css("nav").named("Tests").click();
+    window.wait_for_text("No test runs yet");
+
+    let claude = Claude::new(&shop);
+    let turn = claude.start_turn("Go.", steps![set_cart(WRONG), "Done.", until_go(), set_cart(RIGHT), "Fixed it."]);
+    claude.api.wait_for_text("- adds two prices (cart.test.js:5)");
+    let page = window.wait_for_text("cart.test.js:5");
+    assert!(page.contains("1 failing") && page.contains("by the tests check"), "{page}");
+
+    sandbox.write("go", "");
+    turn.wait().success();
+    let page = window.wait_for_text("2 passed");
+    assert!(page.contains("adds two prices") && page.contains("fixed") && !page.contains("failing"), "{page}");
+    assert_eq!(each(&runs(&shop), "outcome"), ["failed", "passed"]);
+    assert!(desktop.notifications().wait_for("Fixed it.").mentions("2 passed"));
+    assert_eq!(desktop.notifications().all().len(), 1);
+}
+
+#[test]
+fn a_red_run_in_mid_turn_shows_without_a_notification_and_a_click_opens_its_line() {
+    let (sandbox, shop) = shop_with(WRONG);
+    let editor = sandbox.script("editor", r#"echo "$@" > ~/opened"#);
+    sandbox.write(sandbox.dirs().config_file(), format!("editor = '{} {{file}}:{{line}}'", editor.display()));
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.css("nav").named("Tests").click();
+    let claude = Claude::new(&shop);
+    let turn = claude.start_turn("Test.", steps![Call::bash("node --test"), until_go(), "One fails."]);
+
+    window.click("Open cart.test.js:5");
+    let opened = format!("{}:5", shop.join("cart.test.js").display());
+    wait::for_text("the editor", &opened, || std::fs::read_to_string(sandbox.join("opened")).unwrap_or_default());
+    wait::stays("no notification", Duration::from_millis(1500), || desktop.notifications().all(), Vec::is_empty);
+
+    sandbox.write("go", "");
+    turn.wait().success();
+    assert!(desktop.notifications().wait_for("One fails.").mentions("1 test failing: adds two prices"));
+}
+
+#[test]
+fn the_notification_does_not_call_edited_code_tested() {
+    let (sandbox, shop) = shop_with(RIGHT);
+    let desktop = Desktop::start(&sandbox);
+    let _app = desktop.start_app(&["--hidden"]);
+    desktop.tray().wait_for_icon("idle");
+    let edit = Call::write(shop.join("tax.js"), "exports.rate = 1;\n");
+    Claude::new(&shop).turn("Go.", steps![Call::bash("node --test"), edit, "All good."]);
+
+    let done = desktop.notifications().wait_for("All good.");
+    assert!(done.mentions("edited since the last test run") && !done.mentions("passed"), "{done:?}");
+}
+
+#[test]
+fn checks_are_switched_and_edited_in_the_window() {
+    let (sandbox, shop) = shop_with(RIGHT);
+    testbed::Session::new(&shop).start();
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.css("nav").named("Projects").click();
+    window.wait_for_text("npm test · npm, found in package.json");
+    let switch = |name: &str| window.css(&format!("[role=switch][aria-label='{name}']"));
+    switch("Test when a turn ends").click();
+    switch("Test when a turn ends").wait_for_attribute("aria-checked", "true");
+
+    switch("Keep going until done").click();
+    window.css("dialog input[aria-label=Command]").fill("./done.sh");
+    window.keys(&["Enter"]);
+    window.wait_for_text("./done.sh");
+    let checks = shop.cli_json(&["checks"]);
+    assert_eq!(each(checks.iter().filter(|found| found["enabled"] == true), "check"), ["tests", "keep-going"]);
+    assert!(!sandbox.read(sandbox.dirs().config_file()).contains("timeout"), "only what was changed is saved");
+}

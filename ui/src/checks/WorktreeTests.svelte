@@ -1,0 +1,144 @@
+<!-- How the tests stand in one checkout. -->
+<script lang="ts">
+  import type { CheckoutTests, Starter } from '../bindings';
+  import { call } from '../lib/backend';
+  import { attempt, go } from '../lib/shell.svelte';
+  import { count, dotted, duration, moment, visible } from '../lib/words';
+  import Badge from '../parts/Badge.svelte';
+  import OutcomeBadge from './OutcomeBadge.svelte';
+  import { OUTCOMES } from './outcomes';
+
+  const { tests }: { tests: CheckoutTests } = $props();
+
+  const FIRST_SHOWN = 30;
+  const STARTERS: Record<Starter, string> = { agent: 'by Claude', hook: 'by your hook', check: 'by the tests check' };
+  let showsAll = $state(false);
+  const { checkout, name, outcome, summary, failing, latest, recent } = $derived(tests);
+
+  function took(ms: number): string {
+    return ms < 1000 ? `${ms} ms` : duration(ms);
+  }
+</script>
+
+{#if latest.kind === 'test'}
+  <section aria-label="Tests in {name}">
+    <header class="row">
+      <h1 class="grow">{name}</h1>
+      <OutcomeBadge {outcome} failing={failing.length} />
+    </header>
+    <p class="soft">
+      {dotted(
+        latest.branch,
+        moment(latest.at),
+        STARTERS[latest.started_by],
+        latest.duration_ms !== null && took(latest.duration_ms),
+      )}
+    </p>
+    <p class="soft mono clip" title={visible(latest.command)}>{visible(latest.command)}</p>
+
+    <div class="strip" role="group" aria-label="Recent runs, the newest last">
+      {#each recent as run (run.id)}
+        {const label = $derived(`${moment(run.at)}: ${visible(run.summary)}`)}
+        <button
+          class={OUTCOMES[run.outcome].tone}
+          data-plain
+          title={label}
+          aria-label={label}
+          onclick={() => go({ view: 'activity', event: run.id })}
+        >
+          {OUTCOMES[run.outcome].mark}
+        </button>
+      {/each}
+    </div>
+
+    {#if outcome !== 'failed'}
+      <p class={['callout', OUTCOMES[outcome].tone]}>{summary}</p>
+    {:else if latest.outcome === 'passed'}
+      <p class="callout">The latest run passed, but it did not include the tests below.</p>
+    {:else if (latest.failed ?? 0) > latest.failures.length}
+      <p class="callout">{count(latest.failed ?? 0, 'test')} failed, but the output did not name them all.</p>
+    {/if}
+
+    {#if latest.outcome === 'broken' && latest.output_tail}
+      <h2>End of the output</h2>
+      <div class="card"><pre>{visible(latest.output_tail)}</pre></div>
+    {/if}
+
+    {#if failing.length > 0}
+      <h2>Failing now</h2>
+      <ul class="card">
+        {#each showsAll ? failing : failing.slice(0, FIRST_SHOWN) as test, index (index)}
+          {const { file, line } = $derived(test)}
+          <li>
+            <div class="row title">
+              <strong class="grow prose">{visible(test.name)}</strong>
+              {#if test.is_new}
+                <Badge tone="bad">new</Badge>
+              {:else}
+                <span class="soft fixed">since {moment(test.since)}</span>
+              {/if}
+            </div>
+            {#if file}
+              {const place = $derived(visible(line === null ? file : `${file}:${line}`))}
+              <button
+                class="link mono prose"
+                aria-label="Open {place}"
+                onclick={() => attempt(call('open_file', { checkout, file, line }))}
+              >
+                {place}
+              </button>
+            {/if}
+            {#if test.message}<pre class="soft">{visible(test.message)}</pre>{/if}
+          </li>
+        {/each}
+        {#if !showsAll && failing.length > FIRST_SHOWN}
+          <li>
+            <button class="link" onclick={() => (showsAll = true)}>Show all {failing.length} failing tests</button>
+          </li>
+        {/if}
+      </ul>
+    {/if}
+
+    {#if latest.fixed.length > 0}
+      <h2>Fixed in the latest run</h2>
+      <ul class="card">
+        {#each latest.fixed as fixed, index (index)}
+          <li class="row title"><span class="grow prose">{visible(fixed)}</span><Badge tone="good">fixed</Badge></li>
+        {/each}
+      </ul>
+    {/if}
+  </section>
+{/if}
+
+<style>
+  section {
+    margin-bottom: 30px;
+  }
+  header,
+  .title {
+    align-items: baseline;
+  }
+  ul {
+    padding: 0;
+    list-style: none;
+  }
+  li strong {
+    font-weight: 600;
+  }
+  li pre {
+    margin-top: 4px;
+  }
+  .strip {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 3px;
+    margin: 12px 0;
+  }
+  .strip button {
+    width: 24px;
+    min-height: 24px;
+    padding: 0;
+    border-color: transparent;
+    font-size: 11px;
+  }
+</style>
