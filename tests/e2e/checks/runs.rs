@@ -44,7 +44,10 @@ class Noisy(unittest.TestCase):
     assert!(!turn.results[0].text.contains("FAILED (failures=1)"), "the client now keeps the end");
     let all = runs(&shop);
     assert_eq!(each(&all, "outcome"), ["failed", "passed"]);
-    assert_eq!((names(&all[0]["failures"]), &all[1]["passed"]), (vec!["Noisy.test_a_early".to_owned()], &json!(1)));
+    assert_eq!(
+        (names(&all[0]["failures"]), &all[1]["passed"]),
+        (vec!["test_noisy.Noisy.test_a_early".to_owned()], &json!(1))
+    );
 }
 
 #[test]
@@ -56,7 +59,8 @@ fn tests_that_do_not_build_are_broken_and_a_failed_build_is_no_run() {
     Claude::new(&shop).turn("Test.", commands.map(|command| Call::bash(command).into()).into());
 
     assert_eq!(each(&runs(&shop), "outcome"), ["broken"]);
-    assert!(shop.cli(&["tests"]).contains("could not compile `tax`"));
+    let shown = shop.cli(&["tests"]);
+    assert!(shown.contains("could not compile `tax`"), "{shown}");
 }
 
 #[test]
