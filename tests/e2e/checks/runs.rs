@@ -55,7 +55,7 @@ fn tests_that_do_not_build_are_broken_and_a_failed_build_is_no_run() {
     let (_sandbox, shop) = shop_with(RIGHT);
     shop.write("core/Cargo.toml", "[package]\nname = 'tax'\nedition = '2021'\n");
     shop.write("core/src/lib.rs", "#[test]\nfn adds() { missing() }\nfn rate() -> u8 { () }\n");
-    let commands = ["cd core && cargo build", "cargo test"];
+    let commands = ["cd core && cargo build", "cd core && cargo test"];
     Claude::new(&shop).turn("Test.", commands.map(|command| Call::bash(command).into()).into());
 
     assert_eq!(each(&runs(&shop), "outcome"), ["broken"]);

@@ -166,7 +166,7 @@ fn files_are_named_from_the_checkout() {
 fn everyday_builds_are_spared_a_look_unless_tests_follow() {
     for command in ["npm run build", "cargo build --release 2>&1 | tail", "npx tsc --noEmit", "cd api && go vet ./..."]
     {
-        assert!(!test_output::may_run_tests(command), "{command}");
-        assert!(test_output::may_run_tests(&format!("{command} && npm test")), "{command}");
+        assert!(!may_run_tests(command), "{command}");
+        assert!(may_run_tests(&format!("{command} && npm test")), "{command}");
     }
 }
