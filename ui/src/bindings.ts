@@ -4,11 +4,13 @@ export type Commands = {
   add_project: { takes: { folder: string }, returns: string };
   answer: { takes: { request: number, answer: Answer }, returns: null };
   apply: { takes: { edit: Edit, seen?: string | null }, returns: Applied };
+  calls_for_hook: { takes: { project: string, id: string }, returns: Array<Row> };
   checkout_tests: { takes: { project: string }, returns: Array<CheckoutTests> };
   checks_view: { takes: { project?: string | null }, returns: ChecksView };
   count_forgettable: { takes: { erasure: Erasure }, returns: number };
   days: { takes: { project?: string | null }, returns: Array<Day> };
   dismiss_fault: { takes: { event: number }, returns: null };
+  double_notifiers: { takes: {  }, returns: Array<ListedHook> };
   event: { takes: { id: number }, returns: Detail };
   events: { takes: { query: Query }, returns: Array<Row> };
   export_to_downloads: { takes: { query: Query }, returns: string };
@@ -17,8 +19,16 @@ export type Commands = {
   global_switch: { takes: {  }, returns: GlobalHooksSwitch };
   go_to_terminal: { takes: { session: string }, returns: null };
   hide_project: { takes: { root: string }, returns: null };
+  hook_board: { takes: { project: string }, returns: HookBoard };
+  hook_choices: { takes: {  }, returns: HookChoices };
+  hook_definition: { takes: { project: string, id: string }, returns: HookDefinition };
+  hook_expectations: { takes: { project: string }, returns: Array<HookExpectation> };
+  hook_news: { takes: { root: string }, returns: HookNews };
+  hook_sample: { takes: { project: string, id: string, event?: number | null }, returns: HookSample };
+  hook_tally: { takes: { project: string }, returns: HookTally };
   import_for_window: { takes: {  }, returns: ImportProgress };
   import_size: { takes: {  }, returns: ImportProgress };
+  judge_hook: { takes: { definition: HookDefinition }, returns: HookOpinion };
   mark_read: { takes: { session: string }, returns: null };
   mute: { takes: { stretch?: string | null }, returns: Mute };
   open_file: { takes: { checkout?: string | null, file: string, line?: number | null }, returns: null };
@@ -36,6 +46,8 @@ export type Commands = {
   test_push: { takes: {  }, returns: null };
   tested_projects: { takes: {  }, returns: Array<TestedProject> };
   todos: { takes: { project: string }, returns: Array<OpenTodo> };
+  try_all_hooks: { takes: { project: string }, returns: Array<CheckedExpectation> };
+  try_hook: { takes: { project: string, id: string, sample: HookSample }, returns: HookTrial };
   unmute: { takes: {  }, returns: null };
 };
 
@@ -120,6 +132,8 @@ message: Text, duration_ms: number, };
 export type CheckSettings = { format: FileCheck, lint: FileCheck, typecheck: FileCheck, tests: TestsCheck, scan: SwitchedCheck, context: ContextCheck, todos: SwitchedCheck, "keep-going": KeepGoingCheck, };
 
 export type CheckTimeout = number;
+
+export type CheckedExpectation = { expectation: HookExpectation, trial: HookTrial, passed: boolean, };
 
 export type CheckoutTests = { checkout: string,
 /**
@@ -217,7 +231,21 @@ cut: boolean,
  */
 fragment: boolean, };
 
-export type Edit = { "edit": "install", portable: boolean, } | { "edit": "repair" } | { "edit": "uninstall" } | { "edit": "switch", project: string | null, on: boolean, } | { "edit": "pause", project: string, stretch: string, } | { "edit": "undo", token: UndoToken, };
+export type DoctorFinding = {
+/**
+ * The same for as long as the fault is.
+ */
+id: string, kind: FindingKind, file: string, line: number,
+/**
+ * The id of the hook that it is about.
+ */
+hook: string | null, problem: string, consequence: string, fix: string,
+/**
+ * Whether [`Files::fix`] has a plan for it.
+ */
+is_fixable: boolean, };
+
+export type Edit = { "edit": "install", portable: boolean, } | { "edit": "repair" } | { "edit": "uninstall" } | { "edit": "switch", project: string | null, on: boolean, } | { "edit": "pause", project: string, stretch: string, } | { "edit": "switch_hook", project: string, id: string, on: boolean, } | { "edit": "switch_plugin", project: string, plugin: string, on: boolean, } | { "edit": "add_hook", project: string, to: HookSource, definition: HookDefinition, } | { "edit": "change_hook", project: string, id: string, definition: HookDefinition, to: HookSource | null, } | { "edit": "move_hook", project: string, id: string, to: HookSource, } | { "edit": "remove_hook", project: string, id: string, } | { "edit": "expect", project: string, id: string, name: string, sample: HookSample, expect: HookVerdict, } | { "edit": "fix", project: string, finding: string, } | { "edit": "undo", token: UndoToken, };
 
 export type Entry = { id: number, place: number,
 /**
@@ -281,6 +309,8 @@ by_glob: { [key in CheckGlob]: string }, timeout: CheckTimeout, };
 
 export type FileLink = { checkout: string | null, file: string, line: number | null, };
 
+export type FindingKind = "file_ignored" | "handler_dropped" | "unknown_event" | "duplicate_key" | "dead_matcher" | "dead_condition" | "missing_script" | "not_executable" | "carriage_returns" | "missing_interpreter" | "missing_program" | "unquoted_path" | "endless_stop" | "formatter_without_file" | "switched_off" | "our_handlers" | "our_settings";
+
 export type GlobalHooksSwitch = { switch: HooksSwitch,
 /**
  * The roots of the projects whose own files say otherwise.
@@ -292,6 +322,72 @@ export type History = {
  * How many days routine tool calls are kept. Everything else stays until it is forgotten.
  */
 routine_days: number, };
+
+export type HookBoard = { hooks: Array<HookView>,
+/**
+ * Those that are about no one hook.
+ */
+findings: Array<DoctorFinding>, permissions: Array<PermissionRule>,
+/**
+ * The project's root, then its other folders that have settings of their own.
+ */
+folders: Array<StartFolder>, };
+
+export type HookChoices = { events: Array<HookEventKind>, tools: Array<string>, };
+
+export type HookControl = { "kind": "action", "text": string } | { "kind": "locked", "text": string };
+
+export type HookDefinition = { event: string, matcher: string | null,
+/**
+ * Such as `{"type": "command", "command": "./check.sh", "timeout": 30}`. Fields that we do not know are kept.
+ */
+handler: JsonValue, };
+
+export type HookEventKind = { name: string,
+/**
+ * In plain words.
+ */
+title: string, subject: MatcherSubject,
+/**
+ * Whether exit code 2 stops or refuses something.
+ */
+can_block: boolean, };
+
+export type HookExpectation = { name: string, event: string,
+/**
+ * The hook's command as the list shows it.
+ */
+command: string, sample: HookSample, expect: HookVerdict, };
+
+export type HookHealth = { blocks: number | null, errors: number | null, timeouts: number | null,
+/**
+ * The median of the runs that came to their end.
+ */
+usual_ms: number | null, is_slow: boolean,
+/**
+ * The last that the client recorded of it was a success or a block.
+ */
+has_worked: boolean, failing: Fault | null, failing_tests: TestsFailingInHook | null, };
+
+export type HookNews = {
+/**
+ * The project's latest run and latest block.
+ */
+latest: Array<number>,
+/**
+ * The hooks that are failing anywhere.
+ */
+failing: Array<string>, };
+
+export type HookOpinion = {
+/**
+ * What its matcher matches, in words.
+ */
+reach: string | null,
+/**
+ * Why it cannot be saved.
+ */
+refusal: string | null, warnings: Array<string>, };
 
 export type HookOutcome = "ok" | "tests_failed" | "error" | "timed_out";
 
@@ -305,7 +401,79 @@ event: string, tool: string | null,
  */
 command: Text | null, outcome: HookOutcome, exit_code: number | null, duration_ms: number | null, output: Text, };
 
+export type HookSample = { [key in string]: JsonValue };
+
 export type HookSource = "managed" | "user" | "project" | "local" | "plugin" | "skill" | "agent";
+
+export type HookState = { word: string, tone: Tone, };
+
+export type HookTally = {
+/**
+ * The person's own that are switched on.
+ */
+hooks: number,
+/**
+ * Hooks, and files that the client ignores.
+ */
+broken: number, };
+
+export type HookTrial = { verdict: HookVerdict,
+/**
+ * The verdict in plain words.
+ */
+summary: string,
+/**
+ * The hook's own reason, or why the client reads it so. It may be empty.
+ */
+reason: Text,
+/**
+ * Absent if it was not started, timed out or was killed.
+ */
+exit_code: number | null, stdout: Text, stderr: Text, duration_ms: number | null, };
+
+export type HookVerdict = "blocks" | "asks" | "allows" | "tells_claude" | "ends_turn" | "no_opinion" | "error" | "not_run";
+
+export type HookView = {
+/**
+ * Its filters, source and figures, in words.
+ */
+details: string,
+/**
+ * Absent while nothing is known of it.
+ */
+state: HookState | null, health: HookHealth, findings: Array<DoctorFinding>,
+/**
+ * Where Tenterhook already does its job.
+ */
+advice: string | null,
+/**
+ * It survives switching, reformatting and changes to other hooks.
+ */
+id: string, event: string, event_title: string, matcher: string | null, if: string | null, type: string,
+/**
+ * The command with its arguments, or the URL, prompt or tool. Secrets are masked.
+ */
+command: string,
+/**
+ * The client's records show this in place of the command.
+ */
+status_message: string | null, source: HookSource,
+/**
+ * The plugin, skill or agent that brings it.
+ */
+owner: string | null, file: string, line: number,
+/**
+ * Its own switch, or its plugin's.
+ */
+enabled: boolean,
+/**
+ * Why it does not run although it is enabled.
+ */
+why_idle: string | null,
+/**
+ * An equal hook, together with which it runs only once.
+ */
+duplicate_of: string | null, is_ours: boolean, control: HookControl, };
 
 export type HooksPause = { root: string, until: number, file: string,
 /**
@@ -356,6 +524,38 @@ prompt: string,
 rounds: number, timeout: CheckTimeout, };
 
 export type Kind = "session" | "prompt" | "tool" | "blocked" | "request" | "step" | "turn" | "interrupted" | "error" | "test" | "check" | "todo" | "hook" | "problem" | "other";
+
+export type ListedHook = {
+/**
+ * It survives switching, reformatting and changes to other hooks.
+ */
+id: string, event: string, event_title: string, matcher: string | null, if: string | null, type: string,
+/**
+ * The command with its arguments, or the URL, prompt or tool. Secrets are masked.
+ */
+command: string,
+/**
+ * The client's records show this in place of the command.
+ */
+status_message: string | null, source: HookSource,
+/**
+ * The plugin, skill or agent that brings it.
+ */
+owner: string | null, file: string, line: number,
+/**
+ * Its own switch, or its plugin's.
+ */
+enabled: boolean,
+/**
+ * Why it does not run although it is enabled.
+ */
+why_idle: string | null,
+/**
+ * An equal hook, together with which it runs only once.
+ */
+duplicate_of: string | null, is_ours: boolean, control: HookControl, };
+
+export type MatcherSubject = { "kind": "nothing" } | { "kind": "tool" } | { "kind": "one_of", "values": Array<string> } | { "kind": "name", "values": Array<string> };
 
 export type Mute = {
 /**
@@ -424,6 +624,8 @@ export type OpenTodo = {
  * The file and line, as people write them.
  */
 place: string, file: string, line: number | null, text: Text, };
+
+export type PermissionRule = { effect: "deny" | "ask" | "allow", rule: string, source: HookSource, file: string, };
 
 export type Phase = "started" | "finished" | "failed";
 
@@ -587,6 +789,12 @@ export type Sounds = "none" | "urgent" | "all";
 
 export type Stage = "call" | "prompt" | "result" | "stop";
 
+export type StartFolder = { folder: string,
+/**
+ * As people write it.
+ */
+path: string, };
+
 export type Starter = "agent" | "hook" | "check";
 
 export type Status = { connection: Connection, is_repairable: boolean,
@@ -662,6 +870,8 @@ rounds: number,
  * The path of a JUnit XML report that the tests write.
  */
 junit: string, timeout: CheckTimeout, };
+
+export type TestsFailingInHook = { failures: Array<TestFailure>, explanation: string, };
 
 export type TestsWhen = "turn_end" | "edit";
 

@@ -169,7 +169,7 @@ macro_rules! table {
             $($(#[$doc])* $name: Option<$type>,)*
         }
 
-        #[derive(Clone, Debug, Serialize, TS)]
+        #[derive(Clone, Debug, Serialize, Deserialize, TS)]
         pub struct $table {
             pub enabled: bool,
             $($(#[$doc])* pub $name: $type,)*
@@ -278,7 +278,7 @@ impl ChecksLayer {
 }
 
 /// The checks' settings in force.
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "kebab-case")]
 #[ts(rename = "CheckSettings")]
 pub struct Checks {
@@ -291,7 +291,7 @@ pub struct Checks {
     pub todos: SwitchedCheck,
     pub keep_going: KeepGoingCheck,
     /// Reminders add up, so to edit one file's they must be told apart.
-    #[serde(skip)]
+    #[ts(skip)]
     pub reminders_by_source: Vec<(Source, Vec<String>)>,
 }
 
@@ -375,6 +375,9 @@ mod tests {
         ]);
         assert_eq!((checks.tests.enabled, checks.tests.command.as_str(), checks.tests.rounds), (true, "", 1));
         assert_eq!(checks.context.reminders, ["mine", "ours"]);
+        let written = serde_json::to_value(&checks).unwrap();
+        let read_back: Checks = serde_json::from_value(written).unwrap();
+        assert_eq!(format!("{read_back:?}"), format!("{checks:?}"));
     }
 
     #[test]

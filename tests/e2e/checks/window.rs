@@ -46,6 +46,7 @@ fn a_red_run_in_mid_turn_shows_without_a_notification_and_a_click_opens_its_line
     let turn = claude.start_turn("Test.", steps![Call::bash("node --test"), until_go(), "One fails."]);
 
     window.click("Open cart.test.js:5");
+    desktop.tray().item(&["my shop: 1 test failing"]);
     let opened = format!("{}:5", shop.join("cart.test.js").display());
     wait::for_text("the editor", &opened, || std::fs::read_to_string(sandbox.join("opened")).unwrap_or_default());
     wait::stays("no notification", Duration::from_millis(1500), || desktop.notifications().all(), Vec::is_empty);

@@ -75,7 +75,7 @@
               {#if test.is_new}
                 <Badge tone="bad">new</Badge>
               {:else}
-                <span class="soft fixed">since {moment(test.since)}</span>
+                <span class="soft fixed">since {moment(test.since).toLowerCase()}</span>
               {/if}
             </div>
             {#if file}
