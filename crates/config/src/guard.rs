@@ -24,6 +24,17 @@ pub enum Mode {
     Deny,
 }
 
+impl Mode {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Watch => "watch",
+            Self::Ask => "ask",
+            Self::Deny => "deny",
+        }
+    }
+}
+
 /// A rule of one's own. It matches a call that meets all the conditions that it has.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(deny_unknown_fields)]
@@ -63,6 +74,16 @@ impl Rule {
         !self.paths.is_empty() || self.new_text.is_some() || self.file_names.is_some()
     }
 
+    /// In one line, for a list.
+    pub fn conditions(&self) -> String {
+        let patterns =
+            [("input with", &self.input), ("new text with", &self.new_text), ("new names unlike", &self.file_names)];
+        let patterns =
+            patterns.into_iter().filter_map(|(lead, pattern)| listed(lead, pattern.iter().map(|it| it.0.as_str())));
+        let on_paths = if self.reads { "reading or changing" } else { "changing" };
+        conditions(&self.tools, &self.commands, (on_paths, &self.paths)).chain(patterns).collect::<Vec<_>>().join("; ")
+    }
+
     /// Says what is wrong with a rule that could never work.
     pub fn validate(&self) -> Result<(), String> {
         let name = &self.name;
@@ -99,12 +120,33 @@ pub struct Exemption {
 }
 
 impl Exemption {
+    /// In one line, for a list.
+    pub fn conditions(&self) -> String {
+        conditions(&self.tools, &self.commands, ("on", &self.paths)).collect::<Vec<_>>().join("; ")
+    }
+
+    /// Short enough to type. It stays the same while the exemption does.
+    pub fn id(&self) -> String {
+        crate::digest(&[self.rule.as_bytes(), self.conditions().as_bytes()])[..8].to_owned()
+    }
+
     pub fn validate(&self) -> Result<(), String> {
         if self.tools.is_empty() && self.commands.is_empty() && self.paths.is_empty() {
             return Err(format!("the exemption from `{}` needs paths, commands or tools", self.rule));
         }
         validate_commands(&self.commands)
     }
+}
+
+fn conditions(tools: &[Glob], commands: &[String], (on_paths, paths): (&str, &[Glob])) -> impl Iterator<Item = String> {
+    let tools = listed("using", tools.iter().map(Glob::as_str));
+    let commands = listed("running", commands.iter().map(String::as_str));
+    [tools, commands, listed(on_paths, paths.iter().map(Glob::as_str))].into_iter().flatten()
+}
+
+fn listed<'a>(lead: &str, items: impl Iterator<Item = &'a str>) -> Option<String> {
+    let items: Vec<_> = items.collect();
+    (!items.is_empty()).then(|| format!("{lead} {}", items.join(", ")))
 }
 
 fn validate_commands(commands: &[String]) -> Result<(), String> {

@@ -62,6 +62,7 @@ fn blocks(first: &Block, second: &Block) -> Block {
             (&known.by, known.outcome.clone(), known)
         }
         (Blocker::Hook { command: Some(_), .. }, _, Blocker::Hook { command: None, .. })
+        | (Blocker::Hook { file: Some(_), .. }, _, Blocker::Hook { file: None, .. })
         | (Blocker::DenyRule { source: Some(_) }, _, Blocker::DenyRule { .. })
         | (Blocker::AutoMode, ..) => (&known.by, known.outcome.clone(), known),
         _ => (&report.by, report.outcome.clone(), report),

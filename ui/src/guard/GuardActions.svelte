@@ -1,5 +1,57 @@
 <script lang="ts">
-  import type { Detail } from '../bindings';
+  import type { Allowance, Detail, GuardExemption, GuardRule } from '../bindings';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import { attempt, copy } from '../lib/shell.svelte';
+  import ExemptionForm from './ExemptionForm.svelte';
+  import RuleForm from './RuleForm.svelte';
 
   const { detail }: { detail: Detail } = $props();
+
+  const id = $derived(detail.row.id);
+  const project = $derived(detail.entry.worktree ?? detail.entry.project ?? null);
+  const hookFile = $derived(detail.entry.kind === 'blocked' && detail.entry.by.who === 'hook' && detail.entry.by.file);
+  const actions = new Live(() => call('block_actions', { id }));
+  let allowance = $state.raw<Allowance>();
+  let rule = $state.raw<GuardRule>();
+  let exemption = $state.raw<GuardExemption>();
 </script>
+
+{#if hookFile}
+  {const file = $derived(hookFile)}
+  <button onclick={() => attempt(call('open_file', { file }))}>Open the hook’s settings</button>
+{/if}
+{#if actions.value?.patch}
+  {const patch = $derived(actions.value.patch)}
+  <button onclick={() => copy(patch, 'The patch')}>Copy as patch</button>
+{/if}
+{#if actions.value?.can_allow_once}
+  <button onclick={() => attempt(call('allow_once', { id, dry_run: false }).then((given) => (allowance = given)))}>
+    Allow once
+  </button>
+{/if}
+{#if actions.value?.can_exempt}
+  <button onclick={() => attempt(call('exemption_from', { id }).then((start) => (exemption = start)))}>
+    Make an exception…
+  </button>
+{/if}
+{#if actions.value?.can_become_rule}
+  <button onclick={() => attempt(call('rule_from', { id }).then((start) => (rule = start)))}>Make a rule…</button>
+{/if}
+
+{#if allowance}
+  {const prompt = $derived(allowance.retry_prompt)}
+  <div class="callout row good" role="status">
+    <span class="grow">{allowance.summary}</span>
+    <button title={prompt} onclick={() => copy(prompt, 'The retry prompt')}>Copy a retry prompt</button>
+  </div>
+{/if}
+{#if rule}<RuleForm {project} start={rule} onclose={() => (rule = undefined)} />{/if}
+{#if exemption}<ExemptionForm {project} start={exemption} onclose={() => (exemption = undefined)} />{/if}
+
+<style>
+  .callout {
+    flex: 1 1 100%;
+    min-width: 0;
+  }
+</style>

@@ -1,24 +1,68 @@
 <script lang="ts">
+  import type { Blocker, Query } from '../bindings';
   import EventBrowser from '../events/EventBrowser.svelte';
+  import { call } from '../lib/backend';
+  import { Live } from '../lib/live.svelte';
+  import { attempt, say } from '../lib/shell.svelte';
+  import { startOfDay } from '../lib/words';
   import Empty from '../parts/Empty.svelte';
   import ProjectFilter from '../parts/ProjectFilter.svelte';
 
   const { event }: { event: number | null } = $props();
 
+  const BLOCKERS: Record<Blocker['who'], string> = {
+    rule: 'By the guard',
+    hook: 'By your hooks',
+    deny_rule: 'By a deny rule',
+    auto_mode: 'By auto mode',
+    unattended: 'With nobody to ask',
+    person: 'By you',
+  };
+  /** From and up to the start of a day, counted from today. */
+  const PERIODS: Record<string, [from?: number, to?: number]> = {
+    'Any time': [],
+    Today: [0],
+    Yesterday: [-1, 0],
+    'Last 7 days': [-6],
+    'Last 30 days': [-29],
+    Earlier: [undefined, -29],
+  };
+  const tools = new Live(() => call('blocked_tools'), 'events');
   let search = $state('');
   let project = $state<string>();
+  let blocker = $state<string>();
+  let tool = $state<string>();
+  let period = $state('Any time');
+  const query: Query = $derived.by(() => {
+    const [since, until] = (PERIODS[period] ?? []).map((day) =>
+      day === undefined ? day : startOfDay(Date.now(), day),
+    );
+    return { kind: 'blocked', project, blocker, tool, since, until };
+  });
+  const isFiltered = $derived(Boolean(project ?? blocker ?? tool ?? query.since ?? query.until));
+
+  function exportAll(): void {
+    void attempt(call('export_to_downloads', { query: { ...query, search } }).then((file) => say(`Saved as ${file}.`)));
+  }
 </script>
 
-<EventBrowser
-  name="Blocked"
-  query={{ kind: 'blocked', project }}
-  bind:search
-  {event}
-  isFiltered={Boolean(project)}
-  groupsRepeats
->
+<EventBrowser name="Blocked" {query} bind:search {event} {isFiltered} groupsRepeats>
   {#snippet filters()}
-    <div class="row filters"><ProjectFilter bind:project /></div>
+    <button aria-label="Export these blocks as JSON" onclick={exportAll}>Export</button>
+    <div class="filters">
+      <ProjectFilter bind:project />
+      <select aria-label="Blocker" bind:value={blocker}>
+        <option value={undefined}>By anyone</option>
+        {#each Object.entries(BLOCKERS) as [value, name] (value)}<option {value}>{name}</option>{/each}
+      </select>
+      <select aria-label="Tool" bind:value={tool}>
+        <option value={undefined}>Any tool</option>
+        {#each tools.value ?? [] as name (name)}<option>{name}</option>{/each}
+      </select>
+      <select aria-label="Date" bind:value={period}>
+        {#each Object.keys(PERIODS) as name (name)}<option>{name}</option>{/each}
+      </select>
+    </div>
   {/snippet}
   {#snippet empty()}
     <Empty
@@ -27,3 +71,10 @@
     />
   {/snippet}
 </EventBrowser>
+
+<style>
+  .filters {
+    display: grid;
+    grid-template-columns: 1fr 1fr;
+  }
+</style>

@@ -71,11 +71,12 @@ fn loosens(command: &Command) -> bool {
     }
     let options = Options::parse(&command.argv[1..], "--project");
     let is_harmless = match options.operands.as_slice() {
-        [] | ["hooks" | "rules"] | ["hooks", "list" | "on", ..] | ["rules", "list" | "show" | "replay", ..] => true,
-        ["rules", "add", ..] => !command.argv.iter().any(|word| word.contains("exempt")),
-        ["rules", .., "deny"] => true,
+        [] | ["hooks" | "rules"] | ["hooks", "list" | "on", ..] | ["rules", "list" | "add" | "replay" | "help", ..] => {
+            true
+        }
+        ["rules", "mode", _, "deny"] | ["rules", "watch-only", "off"] => true,
         ["enable", ..] => !options.has("--command"),
-        [name, ..] => is_among(name, "status log show check tests sessions doctor import install unmute help"),
+        [name, ..] => is_among(name, "status log show patch check tests sessions doctor import install unmute help"),
     };
     !is_harmless && !options.has("--dry-run --help -h")
 }

@@ -1,0 +1,129 @@
+//! What can be done about a block.
+
+mod attribution;
+mod patch;
+
+use anyhow::{Context, Result, bail, ensure};
+pub(crate) use attribution::Attribution;
+use claude::ToolCall;
+use config::guard::{Exemption, Rule};
+use guard::grants;
+use history::Id;
+use journal::{Block, BlockOutcome, Blocker, Call, Event, Stage, Verb, What};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::{App, api::commands, describe, rules::Scene, words};
+
+const PROMPT_TARGET_CHARS: usize = 200;
+
+commands! {
+    block_actions(id: Id) -> BlockActions;
+    allow_once(id: Id, dry_run: bool) -> Allowance;
+    rule_from(id: Id) -> Rule;
+    exemption_from(id: Id) -> Exemption;
+    blocked_tools() -> Vec<String>;
+}
+
+/// What an event has to offer.
+#[derive(Debug, Serialize, TS)]
+pub struct BlockActions {
+    pub patch: Option<String>,
+    pub can_allow_once: bool,
+    pub can_exempt: bool,
+    pub can_become_rule: bool,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Allowance {
+    /// What may now happen, where and for how long.
+    pub summary: String,
+    /// For the person to give Claude.
+    pub retry_prompt: String,
+}
+
+impl App {
+    pub fn block_actions(&self, id: Id) -> Result<BlockActions> {
+        let event = self.entry(id)?.event;
+        Ok(BlockActions {
+            patch: patch::of(&event).ok(),
+            can_allow_once: fingerprint(&event).is_ok(),
+            can_exempt: our_rule(&event).is_some(),
+            can_become_rule: tool_call(&event).is_some(),
+        })
+    }
+
+    /// The blocked change, for `git apply` at the top of its checkout.
+    pub fn patch(&self, id: Id) -> Result<String> {
+        patch::of(&self.entry(id)?.event).with_context(|| format!("event {id} gives no patch"))
+    }
+
+    pub fn allow_once(&self, id: Id, dry_run: bool) -> Result<Allowance> {
+        let event = self.entry(id)?.event;
+        let (fingerprint, call) = fingerprint(&event).with_context(|| format!("event {id} cannot be allowed"))?;
+        if !dry_run {
+            grants::grant(&self.dirs, fingerprint, journal::now())?;
+        }
+        let target = words::line(&describe::target(call, &event.origin, &self.dirs), PROMPT_TARGET_CHARS);
+        let what = match call.verb {
+            Verb::Run => format!("the command `{target}`"),
+            _ => format!("{} on `{target}`", call.tool),
+        };
+        let project = describe::project_name(&event.origin).unwrap_or_default();
+        let minutes = grants::LIFETIME_MS / 60_000;
+        Ok(Allowance {
+            summary: format!("In {project}, {what} may go ahead once in the next {minutes} minutes."),
+            retry_prompt: format!("I have allowed {what} once. Try that call again, exactly as before."),
+        })
+    }
+
+    /// A rule about calls like this event's, for the person to adjust.
+    pub fn rule_from(&self, id: Id) -> Result<Rule> {
+        let (call, scene) = self.past_call(&self.entry(id)?.event)?;
+        Ok(guard::rule_from(&call, &scene.context()))
+    }
+
+    /// The narrowest exemption for this block. It has no conditions if none can be worked out.
+    pub fn exemption_from(&self, id: Id) -> Result<Exemption> {
+        let event = self.entry(id)?.event;
+        let rule = our_rule(&event).with_context(|| format!("event {id} is not a block by a rule of the guard"))?;
+        let (call, scene) = self.past_call(&event)?;
+        let blank = || Exemption { rule: rule.to_owned(), ..Exemption::default() };
+        Ok(guard::exemption_for(rule, &call, &scene.context()).unwrap_or_else(blank))
+    }
+
+    pub fn blocked_tools(&self) -> Result<Vec<String>> {
+        self.with_history(|history| history.blocked_tools())
+    }
+
+    fn past_call(&self, event: &Event) -> Result<(ToolCall, Scene)> {
+        let call = tool_call(event).zip(Scene::of_event(self, &event.origin));
+        call.context("that event is not about a tool call; `tenterhook log --kind tool` lists some")
+    }
+}
+
+fn tool_call(event: &Event) -> Option<ToolCall> {
+    match &event.what {
+        What::Blocked(Block { stage: Stage::Prompt, .. }) => None,
+        What::Test(run) => Some(ToolCall::shell(&run.command, claude::Dialect::Bash)),
+        what => what.call().map(ToolCall::from_record),
+    }
+}
+
+fn our_rule(event: &Event) -> Option<&str> {
+    match &event.what {
+        What::Blocked(Block { by: Blocker::Rule { rule }, .. }) => Some(rule),
+        _ => None,
+    }
+}
+
+/// Only for a call that one of our rules would stop again.
+fn fingerprint(event: &Event) -> Result<(&str, &Call)> {
+    let What::Blocked(block) = &event.what else {
+        bail!("it is not a block; `tenterhook log --kind blocked` lists those")
+    };
+    ensure!(our_rule(event).is_some(), "only the guard's own rules can be lifted ({})", describe::blocker(block));
+    ensure!(block.outcome != BlockOutcome::Watched, "its rule only watches, so nothing stops that call");
+    let known = block.fingerprint.as_deref().zip(block.call.as_ref());
+    known.context("it was imported from a transcript; let Claude try again, and allow the new block")
+}

@@ -1,0 +1,46 @@
+//! The guard's verdict on a call that nobody has made.
+
+use std::path::Path;
+
+use claude::{Dialect, ToolCall};
+use config::Project;
+use journal::{Call, Verb};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Scene;
+use crate::App;
+
+#[derive(Debug, Serialize)]
+pub struct Explanation {
+    /// Absent if the guard has no opinion.
+    pub verdict: Option<guard::Verdict>,
+    /// What the guard takes the call to do.
+    pub effects: Vec<String>,
+    pub problems: Vec<String>,
+}
+
+impl App {
+    /// `target` is a command, a path, or the tool's whole input as JSON. Nothing is run or recorded.
+    pub fn explain(&self, project: Project, cwd: &Path, tool: &str, target: &str) -> Explanation {
+        let (scene, call) = (Scene::new(self, project, cwd), call_of(tool, target, cwd));
+        Explanation {
+            verdict: guard::judge(&call, &scene.context()),
+            effects: guard::effects(&call, &scene.context()),
+            problems: scene.settings.problems.iter().map(ToString::to_string).collect(),
+        }
+    }
+}
+
+fn call_of(tool: &str, target: &str, cwd: &Path) -> ToolCall {
+    let command = ToolCall { name: tool.to_owned(), ..ToolCall::shell(target, Dialect::Bash) };
+    if let Ok(input @ Value::Object(_)) = serde_json::from_str(target) {
+        return ToolCall { input, ..command };
+    }
+    let read_as = |verb| match verb {
+        Verb::Run => command.clone(),
+        _ => ToolCall::from_record(&Call { id: None, tool: tool.to_owned(), verb, target: target.into() }),
+    };
+    let verb = [Verb::Run, Verb::Read, Verb::Write].into_iter().find(|verb| read_as(*verb).target(cwd).0 == *verb);
+    read_as(verb.unwrap_or(Verb::Other))
+}
