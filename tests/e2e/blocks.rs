@@ -1,1 +1,0 @@
-//! Blocked calls, whoever blocked them.

@@ -1,0 +1,86 @@
+//! What the person answers in the real, interactive client.
+
+use serde_json::json;
+use testbed::{Call, Claude, Step, Terminal, steps};
+
+use super::{assert_outcomes, blocks, connected, hook};
+
+/// Waits for the dialog, and moves to its "No".
+fn choose_no(terminal: &Terminal) {
+    terminal.wait_for_status("waiting");
+    let is_chosen = |screen: &String| screen.lines().any(|line| line.contains('❯') && line.contains(". No"));
+    testbed::wait::until(
+        "No to be chosen",
+        || {
+            if !is_chosen(&terminal.screen()) {
+                terminal.keys(&["Down"]);
+            }
+            std::thread::sleep(std::time::Duration::from_millis(700));
+            terminal.screen()
+        },
+        is_chosen,
+    );
+}
+
+#[test]
+fn our_question_records_its_answer() {
+    let (sandbox, shop) = connected();
+    let terminal = Claude::new(&shop).interactive();
+    // There are no stashes to lose.
+    terminal.prompt("Clear them.", steps![Call::bash("git stash clear"), "Done."]);
+    terminal.wait_for_status("waiting");
+    assert_outcomes(&sandbox, &["Bash: rule drop-stash asked"]);
+    terminal.answer_dialog(&["Enter"]);
+    terminal.wait_until_idle();
+
+    terminal.prompt("Once more.", steps![Call::bash("git stash clear")]);
+    choose_no(&terminal);
+    terminal.answer_dialog(&["Enter"]);
+    assert_outcomes(
+        &sandbox,
+        &["Bash: rule drop-stash asked, you said yes", "Bash: rule drop-stash asked, you said no"],
+    );
+}
+
+#[test]
+fn no_escape_and_no_with_a_comment_are_the_persons() {
+    let (sandbox, shop) = connected();
+    let terminal = Claude::new(&shop).asking().interactive();
+    terminal.prompt("First.", steps![Call::bash("touch one")]);
+    choose_no(&terminal);
+    terminal.answer_dialog(&["Enter"]);
+    terminal.wait_until_idle();
+
+    terminal.prompt("Second.", steps![Call::write(shop.join("two"), "2\n")]);
+    terminal.answer_dialog(&["Escape"]);
+    terminal.wait_until_idle();
+
+    terminal.prompt("Third.", steps![Call::bash("touch three"), "Understood."]);
+    choose_no(&terminal);
+    terminal.keys(&["Tab"]);
+    terminal.wait_for_text("No, ");
+    terminal.type_text("use make");
+    terminal.wait_for_text("use make");
+    terminal.answer_dialog(&["Enter"]);
+
+    assert_outcomes(&sandbox, &["Bash: you said no", "Write: you said no", "Bash: you said no"]);
+    assert_eq!(blocks(&sandbox)[2]["reason"], "use make");
+}
+
+#[test]
+fn a_block_survives_an_interrupted_batch_and_queued_calls_are_none() {
+    let (sandbox, shop) = connected();
+    shop.script("no.sh", "echo No. >&2; exit 2");
+    shop.write(".claude/settings.json", json!({"hooks": {"PreToolUse": [hook("Write", "./no.sh")]}}).to_string());
+    let terminal = Claude::new(&shop).interactive();
+    let calls =
+        [Call::write(shop.join("a"), "a"), Call::bash("touch started; tail -f /dev/null"), Call::bash("touch b")];
+    terminal.prompt("Go.", steps![Step::calls(calls)]);
+    testbed::wait::until("the command to start", || shop.join("started").exists(), |started| *started);
+    terminal.keys(&["Escape"]);
+    terminal.wait_for_text("Interrupted");
+    terminal.wait_until_idle();
+    terminal.turn("Never mind.", steps!["Fine."]);
+
+    assert_outcomes(&sandbox, &["Write: blocked by your hook no.sh"]);
+}
