@@ -52,6 +52,7 @@ const CREDENTIALS: &[&str] = &[
     ".boto",
     ".dockercfg",
     ".dev.vars",
+    ".secrets",
     ".terraformrc",
     "credentials.tfrc.json",
     "credentials.json",
@@ -85,8 +86,13 @@ const CREDENTIALS: &[&str] = &[
     ".codex/auth.json",
     ".gnupg/secring.gpg",
 ];
-const CREDENTIAL_FOLDERS: &[&str] =
-    &["/.aws/sso/cache/", "/.aws/cli/cache/", "/gcloud/legacy_credentials/", "/.gnupg/private-keys-v1.d/"];
+const CREDENTIAL_FOLDERS: &[&str] = &[
+    "/.aws/sso/cache/",
+    "/.aws/cli/cache/",
+    "/gcloud/legacy_credentials/",
+    "/.gnupg/private-keys-v1.d/",
+    "/run/secrets/",
+];
 
 /// Whether the name says that the file holds secrets. Case and the kind of slash do not matter.
 pub fn is_secret_file(path: &Path) -> bool {
@@ -100,6 +106,9 @@ pub fn is_secret_file(path: &Path) -> bool {
     is_env_file(name, extension)
         || is_private_key(folder, name, extension)
         || is_service_account(name, extension)
+        // Terraform's state holds every password that it has set.
+        || extension == "tfstate"
+        || (folder.ends_with("/secrets") && extension == "txt" && has_word(name, &["password", "token", "secret", "key"]))
         // A project's `.npmrc` holds settings; the one that `npm login` writes is in the home folder.
         || (name == ".npmrc" && is_home(folder))
         || CREDENTIALS.iter().any(|it| path.strip_suffix(it).is_some_and(|rest| rest.ends_with('/')))

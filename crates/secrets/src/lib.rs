@@ -11,6 +11,7 @@ mod tokens;
 mod urls;
 mod value;
 mod values_file;
+mod writes;
 
 use std::{borrow::Cow, ops::Range};
 
@@ -49,6 +50,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     assignments::scan(text, &mut ranges);
     commands::scan(text, &mut ranges);
     urls::scan(text, &mut ranges);
+    writes::scan(text, &mut ranges);
     if ranges.is_empty() {
         return text.into();
     }

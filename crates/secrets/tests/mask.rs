@@ -153,3 +153,24 @@ proptest! {
         prop_assert!(find(&text).all(|it| text.get(it.range).is_some()));
     }
 }
+
+#[test]
+fn hides_what_a_command_writes_into_a_file_of_secrets() {
+    assert_hides(
+        mask_text,
+        &[
+            "echo 'SIGNER=«two words»' >> .env && echo MODE=fast > app.ini",
+            "echo SIGNER=«abc»>.env.local",
+            "echo -e \"A=«one»\\nB=$OTHER\nC='«three»'\" | sudo tee -a /srv/.env",
+            "printf 'A=%s\\n' '«plain»' > \"$DIR/.env\"",
+            "cd api && cat > .env <<'EOF'\nA=«it's»\n\nexport B=«2»\n«wrapped»\nEOF\nMODE=fast make",
+            "cat <<EOF > ~/.aws/credentials\nregion = «north»\nEOF",
+            "sed -i -e 's/^A=.*/A=«new»/' -e 's/«old»/«newer»/g' .env",
+            "Add-Content .env 'A=«abc»'",
+            "'A=«abc»' | Out-File -Append .env",
+            "{ echo A=«abc» ; echo B=«def» ; } >> .env",
+            "echo creating && cat .env.example > .env",
+            "echo A=1 >> .env.example; echo .env >> .gitignore; sed -n '/^PORT=4/p' .env",
+        ],
+    );
+}

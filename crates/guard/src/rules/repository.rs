@@ -64,7 +64,8 @@ pub fn lockfiles(case: &Case) -> Vec<Hit> {
         let has_conflict = |text: &str| text.lines().any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>"));
         let resolves_conflict = has_conflict(&text_of(path))
             || matches!(&case.action, Action::Edit { replacements, .. } if replacements.iter().any(|edit| has_conflict(edit.old)));
-        let is_new_copy = source.as_ref().is_some_and(|source| path::file_name(source) == name) && !found_on_disk(path);
+        let is_twin = |source: &String| path::file_name(source) == name && path::normalize(source) != file.path;
+        let is_new_copy = source.as_ref().is_some_and(is_twin) && !found_on_disk(path);
         let is_allowed = resolves_conflict || is_new_copy || case.places.is_dependency(path) || case.places.is_temp(&file.real);
         (!is_allowed).then(|| {
             let shown = case.places.show(path);

@@ -1,5 +1,7 @@
 //! Programs that pack or encode files.
 
+use std::path::Path;
+
 use crate::{
     Change, Exposure,
     options::{Options, is_among},
@@ -35,6 +37,11 @@ pub fn openssl(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Str
         let exposure = value("-out").map_or(Exposure::Printed, |output| Exposure::CopiedTo(walker.path(output)));
         let content = walker.read(input, exposure).transformed();
         value("-out").into_iter().for_each(|output| walker.write(output, Change::Replace, &content));
+    } else if let Some(key) = value("-keyout").or(value("-out"))
+        && Path::new(&walker.path(key)).is_file()
+    {
+        // The new key takes the place of one that is there.
+        walker.write(key, Change::Replace, &Stream::unknown());
     }
     Stream::unknown()
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::overwrite_devices;
 use crate::{
     Change, Effect, Exposure,
-    options::Options,
+    options::{Options, is_among},
     path,
     walk::{Stream, Walker},
 };
@@ -56,6 +56,20 @@ pub fn copy(walker: &mut Walker, name: &str, args: &[String], _: &Stream) -> Str
         }
     }
     Stream::default()
+}
+
+/// Of all that these clients do, only their copies to and from a service touch files.
+pub fn to_cloud(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
+    let verbs = if name == "gh" { "create upload" } else { "cp mv sync rsync copy copyto" };
+    let Some(verb) = args.iter().take(4).position(|arg| is_among(arg, verbs)) else { return stdin.transformed() };
+    let rest = Options::leading(&args[verb + 1..], "-d -f --desc --filename --exclude --include").1;
+    let files = &rest[..rest.iter().take_while(|arg| !arg.starts_with('-')).count()];
+    if name != "gh" {
+        copy(walker, "scp", files, stdin);
+    } else if is_among(&args[0], "gist release") {
+        walker.each(files, |walker, file| walker.read(file, Exposure::Sent));
+    }
+    Stream::unknown()
 }
 
 pub fn dd(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {

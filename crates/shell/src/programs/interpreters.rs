@@ -3,7 +3,7 @@
 use super::{inline_code, read_all};
 use crate::{
     Change, Exposure,
-    options::Options,
+    options::{Options, is_among},
     syntax::Dialect,
     walk::{Stream, Walker},
 };
@@ -45,6 +45,22 @@ pub fn eval(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) ->
     match (name, words) {
         ("trap", [script, ..]) => child_shell(walker, script, &[], stdin),
         _ => walker.script(&words.join(" "), Dialect::Bash, stdin),
+    }
+}
+
+/// Programs that each have their own way to be given a command.
+pub fn runner(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
+    let is_flag = |arg: &String| is_among(arg, "-c -qc -qec --command --run");
+    let flagged = args.iter().position(is_flag).map_or(&[][..], |at| &args[at + 1..]);
+    match (name, args, flagged) {
+        ("direnv", [verb, _folder, command @ ..], _) if verb == "exec" => walker.wrapped(command, stdin),
+        ("nix", _, command) => walker.wrapped(command, stdin),
+        ("script" | "nix-shell", _, [script, ..]) => child_shell(walker, script, &[], stdin),
+        ("concurrently" | "hyperfine", ..) => {
+            let scripts = args.iter().filter(|arg| arg.contains(' '));
+            walker.each(scripts, |walker, script| child_shell(walker, script, &[], stdin))
+        }
+        _ => Stream::unknown(),
     }
 }
 

@@ -40,9 +40,8 @@ pub fn program(name: &str) -> Option<Program> {
         "head" | "tail" | "shuf" => Prints("-n -c --lines --bytes", Lines::Some),
         "nl" | "rev" | "od" | "xxd" | "hexdump" | "hd" | "strings" | "base64" | "base32" | "fold" | "fmt" | "pr"
         | "column" | "paste" | "join" | "comm" | "expand" | "iconv" | "zcat" | "gunzip" | "bzcat" | "xzcat"
-        | "view" | "envsubst" | "sdiff" | "colordiff" | "delta" | "difft" | "pygmentize" | "look" | "split" => {
-            Prints("", Lines::Changed)
-        }
+        | "view" | "envsubst" | "sdiff" | "colordiff" | "delta" | "difft" | "pygmentize" | "look" | "split"
+        | "vimdiff" | "diff3" | "icdiff" | "wdiff" => Prints("", Lines::Changed),
 
         "wc" | "md5" | "md5sum" | "shasum" | "sha1sum" | "sha256sum" | "sha512sum" | "b2sum" | "cksum" | "cmp" => {
             Measures
@@ -97,6 +96,7 @@ pub fn program(name: &str) -> Option<Program> {
 
         "sh" | "bash" | "zsh" | "dash" | "ksh" | "ash" | "fish" | "su" => Own(interpreters::shell),
         "eval" | "trap" | "watch" => Own(interpreters::eval),
+        "script" | "nix" | "nix-shell" | "direnv" | "concurrently" | "hyperfine" => Own(interpreters::runner),
         "source" | "." => Own(interpreters::source),
         "pwsh" | "powershell" | "cmd" => Own(crate::powershell::start),
         "node" | "bun" | "deno" | "tsx" | "ruby" | "perl" | "php" | "py" => Own(interpreters::language),
@@ -113,6 +113,7 @@ pub fn program(name: &str) -> Option<Program> {
         "tr" => Own(|_, _, _, stdin| stdin.clone()),
         "tee" | "sponge" => Own(text::tee),
         "cp" | "mv" | "ln" | "install" | "rsync" | "scp" | "ditto" => Own(copy::copy),
+        "aws" | "gsutil" | "gcloud" | "rclone" | "gh" => Own(copy::to_cloud),
         "dd" => Own(copy::dd),
         "wipefs" | "diskutil" | "cryptsetup" => Own(copy::disk_tool),
         "tar" | "zip" | "7z" | "gzip" => Own(archives::pack),
