@@ -9,7 +9,7 @@ use journal::{
 use serde_json::Value;
 
 use crate::{
-    ToolCall,
+    Action, ToolCall,
     json::{is_true, owned, text},
     reply,
     request::DENIED_FROM_DESKTOP,
@@ -133,7 +133,11 @@ impl Refusal {
         Block { stage, call: None, by, outcome, reason: reason.into(), diff: None, fingerprint: None }
     }
 
-    pub fn events(self, call: &ToolCall, origin: &Origin, cwd: &Path, diff: Option<Diff>) -> Vec<Event> {
+    pub fn events(mut self, call: &ToolCall, origin: &Origin, cwd: &Path, diff: Option<Diff>) -> Vec<Event> {
+        // A hook may quote what it refused to let into a file of secrets.
+        for text in secret_texts(call) {
+            self.reason = secrets::mask_quotations(&self.reason, text);
+        }
         let event = |what| Event::new(origin.clone(), what);
         let Some(run) = self.as_broken_hook("PreToolUse", Some(&call.name)) else {
             return vec![event(What::Blocked(Block {
@@ -147,6 +151,16 @@ impl Refusal {
             event(What::Tool(ToolUse { call: call.record(cwd), phase: Phase::Failed, duration_ms: None, error })),
             Event { key: call.id.as_ref().map(|id| format!("broken:{id}")), ..event(What::Hook(run)) },
         ]
+    }
+}
+
+fn secret_texts(call: &ToolCall) -> Vec<&str> {
+    match call.action() {
+        Action::Write { path, content } if secrets::is_secret_file(path.as_ref()) => vec![content],
+        Action::Edit { path, replacements } if secrets::is_secret_file(path.as_ref()) => {
+            replacements.iter().flat_map(|edit| [edit.old, edit.new]).collect()
+        }
+        _ => Vec::new(),
     }
 }
 

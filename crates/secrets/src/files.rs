@@ -10,8 +10,9 @@ const SOURCE_EXTENSIONS: &[&str] = &[
     "cpp", "cs", "md", "mdx", "rst", "html", "j2", "jinja", "erb",
 ];
 const ENCRYPTED_EXTENSIONS: &[&str] = &["enc", "encrypted", "gpg", "age", "vault", "sops"];
-const OUTPUT_EXTENSIONS: &[&str] = &[
-    "log", "out", "err", "map", "snap", "lock", "png", "jpg", "svg", "pdf", "css", "php", "vue", "svelte", "tf", "nix",
+const UNRELATED_EXTENSIONS: &[&str] = &[
+    "log", "yml", "yaml", "out", "err", "map", "snap", "lock", "png", "jpg", "svg", "pdf", "css", "php", "vue",
+    "svelte", "tf", "nix",
 ];
 const BACKUP_EXTENSIONS: &[&str] = &[".bak", ".backup", ".old", ".orig", ".save", "~"];
 const KEY_STORES: &[&str] = &["p12", "pfx", "p8", "ppk", "jks", "keystore", "kdbx"];
@@ -122,7 +123,7 @@ fn has_word(name: &str, words: &[&str]) -> bool {
 fn is_env_file(name: &str, extension: &str) -> bool {
     let is_variant = name.strip_prefix(".env").is_some_and(|rest| rest.starts_with(['.', '-', '_']));
     // `api.env.local` is one, while `production.env.log` is only about one.
-    let is_named_variant = name.contains(".env.") && !OUTPUT_EXTENSIONS.contains(&extension);
+    let is_named_variant = name.contains(".env.") && !UNRELATED_EXTENSIONS.contains(&extension);
     extension == "env" || ((is_variant || is_named_variant) && !ENCRYPTED_EXTENSIONS.contains(&extension))
 }
 

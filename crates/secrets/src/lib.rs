@@ -16,7 +16,7 @@ mod writes;
 use std::{borrow::Cow, ops::Range};
 
 pub use files::is_secret_file;
-pub use values_file::mask_values;
+pub use values_file::{mask_quotations, mask_values};
 
 /// What stands in for a secret.
 pub const MASK: &str = "[masked]";

@@ -20,6 +20,16 @@ pub fn mask_values(text: &str) -> String {
     out
 }
 
+/// For a message that may quote from a file of secrets: replaces the values that it repeats.
+pub fn mask_quotations(message: &str, file: &str) -> String {
+    const SHORTEST: usize = 4;
+    const MOST: usize = 1_000;
+    let values = file.lines().map(|line| line.split_once(['=', ':']).map_or(line, |(_, value)| value));
+    let values = values.map(|value| value.trim_matches([' ', '\t', '"', '\'', ',']));
+    let values = values.filter(|value| value.len() >= SHORTEST && !crate::MASK.contains(value)).take(MOST);
+    values.fold(message.to_owned(), |message, value| message.replace(value, crate::MASK))
+}
+
 fn push_json(out: &mut String, mut rest: &str) {
     let is_syntax = |byte: u8| byte.is_ascii_whitespace() || b"{}[]:,".contains(&byte);
     while !rest.is_empty() {

@@ -16,7 +16,7 @@ fn knows_files_of_secrets() {
 #[test]
 fn leaves_templates_public_keys_and_source_alone() {
     let paths = ".env.example .env.local.sample .env.template .env.dist example.env .envrc .env.ts env.rs .env.d.ts
-        production.env.log app.env.js.map
+        production.env.log app.env.js.map conda.env.yml
         .env/bin/python .environment id_rsa.pub .ssh/config .ssh/known_hosts.old .ssh/ cert.pem fullchain.pem a.crt
         public_key.pem public.key debug.keystore .aws/config src/credentials.rs config.json /srv/app/.npmrc my.netrc.md";
     for path in paths.split_whitespace().chain([""]) {

@@ -109,6 +109,18 @@ fn a_mode_that_refuses_is_not_the_person() {
 }
 
 #[test]
+fn a_hook_that_answers_a_permission_request_is_named_as_a_hook() {
+    let (sandbox, shop) = connected();
+    let decision = json!({"behavior": "deny", "message": "Not on Fridays."});
+    let reply = json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}});
+    let hooks = json!({"PermissionRequest": [hook("Bash", &format!("echo '{reply}'"))]});
+    shop.write(".claude/settings.json", json!({"hooks": hooks}).to_string());
+    Claude::new(&shop).asking().turn("Go.", steps![Call::bash("touch a"), "Done."]);
+    assert_outcomes(&sandbox, &["Bash: blocked by one of your hooks"]);
+    assert_eq!(blocks(&sandbox)[0]["reason"], "Not on Fridays.");
+}
+
+#[test]
 fn blocks_in_a_subagent_are_found() {
     let (sandbox, shop) = connected();
     shop.script("no.sh", "echo No. >&2; exit 2");

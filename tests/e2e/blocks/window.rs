@@ -6,7 +6,8 @@ use super::connected;
 
 fn choose(window: &Window, select: &str, value: &str) {
     let selector = format!("select[aria-label=\"{select}\"]");
-    window.css(&selector).containing(value).wait();
+    let options = format!("return [...document.querySelector('{selector}')?.options ?? []].map((it) => it.text)");
+    wait::for_text(select, value, || window.script(&options).to_string());
     window.script(&format!(
         "const select = document.querySelector('{selector}');
          select.selectedIndex = [...select.options].findIndex((option) => option.text === '{value}');

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use anyhow::{Context, Result};
 use claude::{Dialect, ToolCall};
 use config::Project;
 use journal::{Call, Verb};
@@ -22,13 +23,14 @@ pub struct Explanation {
 
 impl App {
     /// `target` is a command, a path, or the tool's whole input as JSON. Nothing is run or recorded.
-    pub fn explain(&self, project: Project, cwd: &Path, tool: &str, target: &str) -> Explanation {
+    pub fn explain(&self, project: Project, folder: &Path, tool: &str, target: &str) -> Result<Explanation> {
+        let cwd = &dunce::canonicalize(folder).with_context(|| format!("could not find {}", folder.display()))?;
         let (scene, call) = (Scene::new(self, project, cwd), call_of(tool, target, cwd));
-        Explanation {
+        Ok(Explanation {
             verdict: guard::judge(&call, &scene.context()),
             effects: guard::effects(&call, &scene.context()),
             problems: scene.settings.problems.iter().map(ToString::to_string).collect(),
-        }
+        })
     }
 }
 

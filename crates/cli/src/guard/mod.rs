@@ -65,9 +65,7 @@ impl Command {
 }
 
 fn check(cx: &Context, tool: &str, target: &str) -> Result<()> {
-    let project = cx.project()?;
-    let cwd = if cx.project_filter().is_some() { project.checkout.clone() } else { std::env::current_dir()? };
-    let explanation = cx.app.explain(project, &cwd, tool, target);
+    let explanation = cx.app.explain(cx.project()?, &cx.folder, tool, target)?;
     explanation.problems.iter().for_each(|problem| output::complain("warning", problem));
     if cx.json {
         return output::json(&explanation);

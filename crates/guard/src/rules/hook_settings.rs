@@ -75,8 +75,10 @@ fn loosens(command: &Command) -> bool {
             true
         }
         ["rules", "mode", _, "deny"] | ["rules", "watch-only", "off"] => true,
-        ["enable", ..] => !options.has("--command"),
-        [name, ..] => is_among(name, "status log show patch check tests sessions doctor import install unmute help"),
+        ["enable", ..] => !options.has("--command --clear-reminders --rounds --timeout --when"),
+        [name, ..] => {
+            is_among(name, "status log show patch check checks todos tests sessions doctor import install unmute help")
+        }
     };
     !is_harmless && !options.has("--dry-run --help -h")
 }

@@ -31,6 +31,10 @@ pub fn git(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Str
                 return lines([top_level(walker) + "/.git"]);
             }
             ("ls-files", []) if args.iter().all(|arg| arg == "-z") => return lines(["**/*"]),
+            // No file can be named, but together they stand for all the changes in a folder.
+            ("diff" | "ls-files", []) if options.has("--name-only -m --modified") && !options.has("--diff-filter") => {
+                return lines([format!("{}/.", crate::UNKNOWN)]);
+            }
             ("grep", _) => drop(text::grep(walker, "grep", args, stdin)),
             ("submodule", ["foreach", ..]) => {
                 let command = Options::leading(args.get(1..).unwrap_or_default(), "").1;

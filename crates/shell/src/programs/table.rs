@@ -53,7 +53,7 @@ pub fn program(name: &str) -> Option<Program> {
         "rm" => Deletes("-r -R --recursive"),
         "unlink" => Deletes("-r"),
         "rimraf" | "del-cli" | "trash" | "trash-put" | "srm" => Deletes(""),
-        "mke2fs" | "mkswap" | "mkdosfs" | "mkntfs" | "blkdiscard" | "newfs" => Formats("-n"),
+        "mke2fs" | "mkswap" | "mkdosfs" | "mkntfs" | "blkdiscard" | "newfs" | "pvcreate" | "mkexfatfs" => Formats("-n"),
         "fdisk" | "sfdisk" | "gdisk" | "sgdisk" | "cfdisk" | "parted" => Formats("-l -p -d --list --print --dump"),
         _ if name.starts_with("mkfs") || name.starts_with("newfs_") => Formats(""),
 
@@ -115,7 +115,7 @@ pub fn program(name: &str) -> Option<Program> {
         "cp" | "mv" | "ln" | "install" | "rsync" | "scp" | "ditto" => Own(copy::copy),
         "aws" | "gsutil" | "gcloud" | "rclone" | "gh" => Own(copy::to_cloud),
         "dd" => Own(copy::dd),
-        "wipefs" | "diskutil" | "cryptsetup" => Own(copy::disk_tool),
+        "wipefs" | "diskutil" | "cryptsetup" | "badblocks" | "bmaptool" | "nvme" => Own(copy::disk_tool),
         "tar" | "zip" | "7z" | "gzip" => Own(archives::pack),
         "openssl" => Own(archives::openssl),
         "find" => Own(find::find),

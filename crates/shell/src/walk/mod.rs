@@ -230,6 +230,14 @@ impl Walker {
             return stdin.transformed();
         }
         let output = self.command(&argv, stdin);
+        if !self.piped
+            && is_among(&argv[0], "echo printf")
+            && words.iter().flatten().any(|it| self.is_loaded_secret(it))
+        {
+            for file in std::mem::take(&mut self.loaded) {
+                self.read(&file, Exposure::Printed);
+            }
+        }
         // Assignments before a command last only for that command.
         for (name, value) in before {
             match value {
@@ -238,6 +246,13 @@ impl Walker {
             };
         }
         output
+    }
+
+    /// `source .env && echo $API_KEY` shows what `cat` would.
+    fn is_loaded_secret(&self, part: &Part) -> bool {
+        let Part::Variable { name, .. } = part else { return false };
+        let last_word = name.rsplit('_').next().unwrap_or(name);
+        is_among(last_word, "KEY TOKEN SECRET PASSWORD PASS") && self.variable(name).is_none()
     }
 
     fn command(&mut self, argv: &[String], stdin: &Stream) -> Stream {
