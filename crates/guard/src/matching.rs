@@ -68,9 +68,18 @@ pub fn is_word(pattern: &str, word: &str) -> bool {
 
 /// The pattern's words after the program, if it is the command's.
 fn arguments(pattern: &str, command: &Command) -> Option<Vec<String>> {
+    // Most patterns are about another program, which their first word tells without any parsing.
+    let first = pattern.split(' ').next().filter(|word| !word.is_empty() && word.bytes().all(is_plain));
+    if first.is_some_and(|first| !first.eq_ignore_ascii_case(&command.program())) {
+        return None;
+    }
     let mut words = shlex::split(pattern).filter(|words| !words.is_empty())?;
     let program = path::file_name(&words.remove(0)).to_lowercase();
     is_word(program.trim_end_matches(".exe"), &command.program()).then_some(words)
+}
+
+fn is_plain(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_')
 }
 
 fn is_exactly(pattern: &str, command: &Command) -> bool {

@@ -41,8 +41,8 @@
 
 {#if allowance}
   {const prompt = $derived(allowance.retry_prompt)}
-  <div class="callout row good" role="status">
-    <span class="grow">{allowance.summary}</span>
+  <div class="callout actions good" role="status">
+    <span>{allowance.summary}</span>
     <button title={prompt} onclick={() => copy(prompt, 'The retry prompt')}>Copy a retry prompt</button>
   </div>
 {/if}
@@ -53,5 +53,8 @@
   .callout {
     flex: 1 1 100%;
     min-width: 0;
+  }
+  span {
+    flex: 1 1 200px;
   }
 </style>

@@ -14,7 +14,7 @@
 
 <label class="field grow">
   {label}
-  <textarea class="mono" rows={text.split('\n').length} placeholder={example} spellcheck="false" value={text} {oninput}
+  <textarea class="mono" rows={text.split('\n').length} placeholder="e.g. {example}" spellcheck="false" value={text} {oninput}
   ></textarea>
 </label>
 

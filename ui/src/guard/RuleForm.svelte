@@ -54,7 +54,7 @@
         {label}
         <input
           class="mono"
-          placeholder={example}
+          placeholder="e.g. {example}"
           spellcheck="false"
           bind:value={() => rule[key] ?? '', (text) => (rule[key] = text === '' ? null : text)}
         />

@@ -84,13 +84,13 @@ pub struct Add {
     #[arg(long)]
     reads: bool,
     /// Some text in the tool's input matches this
-    #[arg(long, value_name = "REGEX", value_parser = parsed::<Pattern>)]
+    #[arg(long, value_name = "REGEX")]
     input: Option<Pattern>,
     /// A change adds text that matches this
-    #[arg(long, value_name = "REGEX", value_parser = parsed::<Pattern>)]
+    #[arg(long, value_name = "REGEX")]
     new_text: Option<Pattern>,
     /// The whole name of a new file does not match this
-    #[arg(long, value_name = "REGEX", value_parser = parsed::<Pattern>)]
+    #[arg(long, value_name = "REGEX")]
     file_names: Option<Pattern>,
     #[arg(long, default_value = "deny", value_parser = PossibleValuesParser::new(["deny", "ask", "watch"]).map(|name| mode_named(&name).unwrap_or_default()))]
     mode: Mode,
@@ -104,13 +104,13 @@ pub struct Add {
 #[derive(Args)]
 pub struct Conditions {
     /// Files, written as in .gitignore. May be repeated, as may the next two
-    #[arg(long = "path", value_name = "GLOB", value_parser = parsed::<Glob>)]
+    #[arg(long = "path", value_name = "GLOB", value_parser = glob)]
     paths: Vec<Glob>,
     /// A command, such as 'terraform apply'
     #[arg(long = "command", value_name = "WORDS")]
     commands: Vec<String>,
     /// A tool, such as WebFetch or 'mcp__github__*'
-    #[arg(long = "tool", value_name = "NAME", value_parser = parsed::<Glob>)]
+    #[arg(long = "tool", value_name = "NAME", value_parser = glob)]
     tools: Vec<Glob>,
     /// Take these three from an event in the log
     #[arg(long, value_name = "ID", conflicts_with_all = ["paths", "commands", "tools"])]
@@ -127,7 +127,7 @@ pub struct Whom {
     team: bool,
 }
 
-fn parsed<T: TryFrom<String, Error = String>>(text: &str) -> Result<T, String> {
+fn glob(text: &str) -> Result<Glob, String> {
     text.to_owned().try_into()
 }
 

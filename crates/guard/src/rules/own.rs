@@ -41,10 +41,10 @@ pub fn hits(rule: &Rule, case: &Case) -> Vec<Hit> {
 
 fn is_anywhere_in(input: &Value, pattern: &Pattern) -> bool {
     match input {
-        Value::String(text) => pattern.0.is_match(text),
+        Value::String(text) => pattern.is_match(text),
         Value::Array(items) => items.iter().any(|item| is_anywhere_in(item, pattern)),
         Value::Object(fields) => fields.values().any(|field| is_anywhere_in(field, pattern)),
-        other => pattern.0.is_match(&other.to_string()),
+        other => pattern.is_match(&other.to_string()),
     }
 }
 
@@ -74,14 +74,19 @@ fn file_breach(rule: &Rule, case: &Case, effect: &Effect, path: &str) -> Option<
         return None;
     }
     let shown = places.show(path);
-    let text =
-        rule.new_text.as_ref().map(|pattern| format!("refuses new text that matches `{}` in {shown}", pattern.0));
-    text.or(rule.file_names.as_ref().map(|pattern| format!("wants the name of {shown} to match `{}`", pattern.0)))
+    let text = rule
+        .new_text
+        .as_ref()
+        .map(|pattern| format!("refuses new text that matches `{}` in {shown}", pattern.as_str()));
+    text.or(rule
+        .file_names
+        .as_ref()
+        .map(|pattern| format!("wants the name of {shown} to match `{}`", pattern.as_str())))
 }
 
 /// Text that was there already may stay, or move.
 fn adds_match(pattern: &Pattern, text: &str, change: Change, path: &str, case: &Case) -> bool {
-    let count = |text: &str| pattern.0.find_iter(text).count();
+    let count = |text: &str| pattern.count(text);
     let before = || match (&case.action, change) {
         (Action::Edit { replacements, .. }, _) => replacements.iter().map(|edit| count(edit.old)).sum(),
         (_, Change::Replace) if !case.is_past => count(&text_of(path)),
@@ -93,6 +98,5 @@ fn adds_match(pattern: &Pattern, text: &str, change: Change, path: &str, case: &
 
 /// A name that is not known yet gets the benefit of the doubt.
 fn is_whole_match(pattern: &Pattern, name: &str) -> bool {
-    let whole = Pattern::try_from(format!("^(?:{})$", pattern.0));
-    !shell::is_known(name) || name.contains('*') || whole.is_ok_and(|whole| whole.0.is_match(name))
+    !shell::is_known(name) || name.contains('*') || Pattern::from(format!("^(?:{})$", pattern.as_str())).is_match(name)
 }

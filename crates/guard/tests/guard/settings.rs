@@ -43,8 +43,8 @@ fn a_repository_can_only_tighten_until_it_is_trusted() {
 fn a_mistake_names_its_line_and_the_built_in_rules_hold() {
     let world = World::bare();
     for (mistake, line, cause) in [
-        ("new_text = 'a('", 7, "not a valid regular expression"),
-        ("paths = ['[a']", 7, "not a valid wildcard"),
+        ("new_text = 'a('", 5, "not a valid regular expression"),
+        ("paths = ['[a']", 5, "not a valid wildcard"),
         ("mode = 'block'", 7, "expected one of"),
         ("path = ['a']", 7, "unknown field"),
         ("commands = ['a \"b']", 5, "unclosed quote"),

@@ -109,7 +109,10 @@ fn keep(stream: Stream, lines: Lines) -> Stream {
     match lines {
         Lines::All => stream,
         // Some of everything in a folder is no longer everything.
-        Lines::Some => Stream { text: stream.text.replace("*\n", &format!("*{UNKNOWN}\n")), ..stream },
+        Lines::Some => {
+            let text = stream.text.replace("*\n", &format!("*{UNKNOWN}\n"));
+            Stream { text: text.replace(&format!("{UNKNOWN}/.\n"), &format!("{UNKNOWN}\n")), ..stream }
+        }
         Lines::Changed => stream.transformed(),
     }
 }

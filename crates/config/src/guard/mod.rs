@@ -1,15 +1,15 @@
 //! The `[guard]` table.
 
+mod patterns;
+
 use std::collections::BTreeMap;
 
+pub use patterns::{Glob, Pattern};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de};
 use ts_rs::TS;
 
 use crate::Source;
-
-/// Keeps a pattern such as `(a{999}){999}` from slowing every tool call.
-const MAX_COMPILED_PATTERN_BYTES: usize = 256 * 1024;
 
 /// What a rule does about a call, from the loosest to the strictest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS)]
@@ -79,7 +79,7 @@ impl Rule {
         let patterns =
             [("input with", &self.input), ("new text with", &self.new_text), ("new names unlike", &self.file_names)];
         let patterns =
-            patterns.into_iter().filter_map(|(lead, pattern)| listed(lead, pattern.iter().map(|it| it.0.as_str())));
+            patterns.into_iter().filter_map(|(lead, pattern)| listed(lead, pattern.iter().map(Pattern::as_str)));
         let on_paths = if self.reads { "reading or changing" } else { "changing" };
         conditions(&self.tools, &self.commands, (on_paths, &self.paths)).chain(patterns).collect::<Vec<_>>().join("; ")
     }
@@ -94,6 +94,8 @@ impl Rule {
         } else if self.reads && self.paths.is_empty() {
             Err(format!("the rule `{name}` has `reads` but no paths"))
         } else {
+            self.tools.iter().chain(&self.paths).try_for_each(Glob::validate)?;
+            [&self.input, &self.new_text, &self.file_names].into_iter().flatten().try_for_each(Pattern::validate)?;
             validate_commands(&self.commands)
         }
     }
@@ -134,6 +136,7 @@ impl Exemption {
         if self.tools.is_empty() && self.commands.is_empty() && self.paths.is_empty() {
             return Err(format!("the exemption from `{}` needs paths, commands or tools", self.rule));
         }
+        self.tools.iter().chain(&self.paths).try_for_each(Glob::validate)?;
         validate_commands(&self.commands)
     }
 }
@@ -155,64 +158,6 @@ fn validate_commands(commands: &[String]) -> Result<(), String> {
         None => Ok(()),
     }
 }
-
-/// A name or path with wildcards.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(try_from = "String")]
-#[ts(rename = "GuardGlob")]
-pub struct Glob(String);
-
-impl Glob {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl TryFrom<String> for Glob {
-    type Error = String;
-
-    fn try_from(glob: String) -> Result<Self, String> {
-        if glob.trim().is_empty() {
-            return Err("a path or tool name is empty".to_owned());
-        }
-        fast_glob::validate(&glob).map_err(|error| format!("`{glob}` is not a valid wildcard pattern: {error}"))?;
-        Ok(Self(glob))
-    }
-}
-
-/// A regular expression.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, TS)]
-#[serde(try_from = "String", into = "String")]
-#[ts(rename = "GuardPattern")]
-pub struct Pattern(
-    #[schemars(with = "String")]
-    #[ts(type = "string")]
-    pub regex_lite::Regex,
-);
-
-impl TryFrom<String> for Pattern {
-    type Error = String;
-
-    fn try_from(pattern: String) -> Result<Self, String> {
-        let mut builder = regex_lite::RegexBuilder::new(&pattern);
-        let built = builder.multi_line(true).crlf(true).size_limit(MAX_COMPILED_PATTERN_BYTES).build();
-        built.map(Self).map_err(|error| format!("`{pattern}` is not a valid regular expression: {error}"))
-    }
-}
-
-impl From<Pattern> for String {
-    fn from(pattern: Pattern) -> Self {
-        pattern.0.as_str().to_owned()
-    }
-}
-
-impl PartialEq for Pattern {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.as_str() == other.0.as_str()
-    }
-}
-
-impl Eq for Pattern {}
 
 /// Validated from inside its table, so that a mistake is reported with that table's line.
 #[derive(Debug)]
@@ -265,7 +210,7 @@ impl GuardLayer {
 }
 
 /// The guard's settings in force, each with where it was chosen.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Guard {
     /// Where "watch only" was switched on, if it is on.
     pub watch_only: Option<Source>,
