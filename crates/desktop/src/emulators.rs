@@ -6,6 +6,7 @@ mod apple_script;
 mod ghostty;
 #[cfg(target_os = "macos")]
 mod iterm;
+#[cfg(unix)]
 mod kitty;
 #[cfg(target_os = "linux")]
 mod konsole;
@@ -47,6 +48,7 @@ const EMULATORS: &[&dyn Emulator] = &[
     &ghostty::Ghostty,
     #[cfg(target_os = "macos")]
     &iterm::ITerm,
+    #[cfg(unix)]
     &kitty::Kitty,
     #[cfg(target_os = "linux")]
     &konsole::Konsole,

@@ -13,11 +13,9 @@ const USUAL_FOLDERS: &[&str] = &[
     ".local/bin",
     ".cargo/bin",
     ".nix-profile/bin",
-    ".local/kitty.app/bin",
     "/opt/homebrew/bin",
     "/usr/local/bin",
     "/home/linuxbrew/.linuxbrew/bin",
-    "/Applications/kitty.app/Contents/MacOS",
     "/Applications/WezTerm.app/Contents/MacOS",
     "/Applications/Visual Studio Code.app/Contents/Resources/app/bin",
 ];
