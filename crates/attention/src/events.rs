@@ -1,11 +1,13 @@
 //! How the events that hooks report move a session.
 
-use journal::{Event, Need, Origin, Phase, Request, Stage, Starter, TestOutcome, ToolUse, TurnEnd, Verb, What};
+use journal::{Event, Need, Origin, Phase, Prompt, Request, Stage, Starter, TestOutcome, ToolUse, TurnEnd, Verb, What};
 
 use crate::{Effects, EventId, Finish, LastTests, OpenRequest, SECOND, Session, Silence, Topic, session::Ending};
 
 /// The client says that a dialog is open six seconds after it opened.
 const SAME_DIALOG: journal::Millis = 15 * SECOND;
+/// A hook that is registered twice reports twice. The same payload piped in later is meant anew.
+const SAME_STOP: journal::Millis = 5 * SECOND;
 const MAX_COUNTED: usize = 1_000;
 const MAX_OPEN_REQUESTS: usize = 50;
 
@@ -17,7 +19,8 @@ impl Session {
     pub(crate) fn observe(&mut self, id: EventId, event: &Event, effects: &mut Effects) {
         let (at, origin) = (event.at, &event.origin);
         self.active_at = at;
-        if origin.subagent.is_none() {
+        // A test run is filed where it ran, which may be another checkout.
+        if origin.subagent.is_none() && !matches!(event.what, What::Test(_)) {
             let transcript = origin.transcript.clone().or(self.origin.transcript.take());
             self.origin =
                 Origin { transcript, client: origin.client.clone().or(self.origin.client.take()), ..origin.clone() };
@@ -27,20 +30,7 @@ impl Session {
             What::Session(change) => {
                 (self.title, self.has_exited) = (change.title.clone().or(self.title.take()), false)
             }
-            What::Prompt(prompt) => {
-                self.title = prompt.title.clone().or(self.title.take());
-                if prompt.by_person {
-                    self.prompt = Some(journal::Text::head(&prompt.text, 200));
-                }
-                // The client also hands a running turn its queued messages, and wakes it after a subagent.
-                let is_same_turn = origin.turn.is_some() && origin.turn == self.turn.id && self.ending.is_none();
-                if !(self.turn.is_open && self.turn.is_hooked && (is_same_turn || !prompt.by_person)) {
-                    self.begin_turn(origin.turn.clone(), at, true);
-                    self.requests.retain(|open| open.subagent.is_some());
-                }
-                self.drop_ending(Silence::NextPromptStarted, effects);
-                (self.turn.id, self.turn.saw_stop) = (origin.turn.clone(), false);
-            }
+            What::Prompt(prompt) => self.prompt(prompt, event, effects),
             What::Tool(tool) => self.tool(tool, event, effects),
             What::Blocked(_) | What::Test(_) => self.count(id, event, effects),
             What::Request(request) => self.request(id, request, event, effects),
@@ -66,6 +56,8 @@ impl Session {
     /// Counts a block or a test run into the turn.
     pub(crate) fn count(&mut self, id: EventId, event: &Event, effects: &mut Effects) {
         match &event.what {
+            What::Hook(run) if run.event == "Stop" => self.has_stop_hooks = Some(true),
+            What::Blocked(block) if block.stage == Stage::Stop => self.has_stop_hooks = Some(true),
             What::Blocked(block) if block.stage == Stage::Prompt => self.close_turn(event.at),
             What::Blocked(block) if block.stage == Stage::Call && block.outcome.stopped_it() => {
                 self.close_requests_for(event);
@@ -81,7 +73,7 @@ impl Session {
                     );
                 }
             }
-            What::Test(run) => {
+            What::Test(run) if event.origin.checkout() == self.origin.checkout() => {
                 self.tests = Some(LastTests {
                     outcome: run.outcome,
                     passed: run.passed,
@@ -103,6 +95,27 @@ impl Session {
         self.turn.saw_stop = true;
     }
 
+    fn prompt(&mut self, prompt: &Prompt, event: &Event, effects: &mut Effects) {
+        let id = &event.origin.turn;
+        self.title = prompt.title.clone().or(self.title.take());
+        if prompt.by_person {
+            self.prompt = Some(journal::Text::head(&prompt.text, 200));
+        }
+        let is_running = self.turn.is_open && self.turn.is_hooked;
+        // The client reports a prompt when it is queued, under the id of the running turn.
+        if is_running && prompt.by_person && id.is_some() && *id == self.turn.id {
+            self.turn.may_go_on = true;
+            return;
+        }
+        // Waking after a subagent continues the turn.
+        if !is_running || prompt.by_person {
+            self.begin_turn(id.clone(), event.at, true);
+            self.requests.retain(|open| open.subagent.is_some());
+        }
+        self.drop_ending(Silence::NextPromptStarted, effects);
+        (self.turn.id, self.turn.saw_stop) = (id.clone(), false);
+    }
+
     fn tool(&mut self, tool: &ToolUse, event: &Event, effects: &mut Effects) {
         if tool.phase == Phase::Started {
             if event.origin.subagent.is_none() {
@@ -112,6 +125,7 @@ impl Session {
                     self.begin_turn(event.origin.turn.clone(), event.at, false);
                 }
             }
+            self.turn.may_go_on |= tool.call.tool == claude::Payload::SUBAGENT_TOOL;
             self.doing = Some(tool.call.clone());
             return;
         }
@@ -165,6 +179,10 @@ impl Session {
     fn stop(&mut self, id: EventId, end: &TurnEnd, event: &Event, effects: &mut Effects) {
         self.drop_ending(Silence::SentBack, effects);
         self.join_turn(event);
+        let has_no_client = event.origin.client.as_ref().is_none_or(|client| client.pid.is_none());
+        if has_no_client && !self.turn.is_open && self.turn.closed_at.is_some_and(|at| event.at - at > SAME_STOP) {
+            self.begin_turn(event.origin.turn.clone(), event.at, false);
+        }
         self.turn.saw_stop = true;
         self.requests.retain(|open| open.subagent.is_some() && end.subagents_running > 0);
         let silence = match () {
@@ -174,15 +192,9 @@ impl Session {
             () if end.subagents_running > 0 => Silence::SubagentsWorking,
             () => {
                 self.turn.is_open = true;
-                self.ending = Some(Ending {
-                    event: Some(id),
-                    at: event.at,
-                    end: end.clone(),
-                    is_sent_back: false,
-                    deadline: None,
-                });
+                self.ending = Some(Ending::new(Some(id), event.at, end.clone()));
                 // With no client to ask, there is nothing to wait for.
-                if is_inferred(event) || event.origin.client.as_ref().is_none_or(|client| client.pid.is_none()) {
+                if is_inferred(event) || has_no_client {
                     self.settle(event.at, effects);
                 }
                 return;
@@ -202,7 +214,7 @@ impl Session {
         self.turn.id = id.clone().or(self.turn.id.take());
     }
 
-    fn drop_ending(&mut self, why: Silence, effects: &mut Effects) {
+    pub(crate) fn drop_ending(&mut self, why: Silence, effects: &mut Effects) {
         effects.silenced.extend(self.ending.take().and_then(|ending| Some((ending.event?, why))));
     }
 }

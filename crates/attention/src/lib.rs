@@ -32,6 +32,9 @@ const MAX_EXITED: usize = 10;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Attention {
     sessions: BTreeMap<String, Session>,
+    /// Sessions that a hook has ended while their status file is still there, with their client's id.
+    #[serde(default)]
+    ended: BTreeMap<String, Option<u32>>,
     pub faults: Faults,
     /// Waits for the app, since the CLI may have been the one to take in the events.
     outbox: Vec<Notice>,
@@ -75,6 +78,9 @@ impl Attention {
         }
         if let Some(session) = self.sessions.get_mut(name) {
             session.observe(id, event, &mut self.effects);
+            if session.has_exited {
+                self.ended.insert(session.id.clone(), session.client().and_then(|client| client.pid));
+            }
         }
     }
 

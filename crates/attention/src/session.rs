@@ -29,6 +29,8 @@ pub struct Session {
     pub(crate) status: Option<(Activity, Millis)>,
     /// When the latest request opened: the client's later word that a dialog is open means the same one.
     pub(crate) asked_at: Option<Millis>,
+    /// Whether the person has Stop hooks of their own here, once the transcript has told.
+    pub(crate) has_stop_hooks: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
@@ -69,6 +71,9 @@ pub(crate) struct Turn {
     /// A hook reported something in this turn, so hooks are on.
     pub is_hooked: bool,
     pub saw_stop: bool,
+    /// A prompt was queued or a subagent started. Either can wake the client right after it has gone idle.
+    #[serde(default)]
+    pub may_go_on: bool,
     pub is_announced: bool,
     pub ran_tests: bool,
     pub blocks: BTreeSet<EventId>,
@@ -86,8 +91,16 @@ pub(crate) struct Ending {
     pub end: TurnEnd,
     /// A Stop hook said no. The client overrules that after too many in a row.
     pub is_sent_back: bool,
+    /// When the transcript said that it is over. The status file has the last word.
+    pub confirmed_at: Option<Millis>,
     /// When to stop waiting for the client's word.
     pub deadline: Option<Millis>,
+}
+
+impl Ending {
+    pub fn new(event: Option<EventId>, at: Millis, end: TurnEnd) -> Self {
+        Self { event, at, end, is_sent_back: false, confirmed_at: None, deadline: None }
+    }
 }
 
 impl Session {
@@ -108,6 +121,7 @@ impl Session {
             tests: None,
             status: None,
             asked_at: None,
+            has_stop_hooks: None,
         }
     }
 

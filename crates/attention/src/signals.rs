@@ -4,7 +4,9 @@
 use claude::{Activity, Status, transcript::Progress};
 use journal::{Client, Event, Millis, Need, Origin, Request, TurnEnd, What};
 
-use crate::{Attention, Effects, Finish, MINUTE, SECOND, Session, Topic, events::inferred_key, session::Ending};
+use crate::{
+    Attention, Effects, Finish, MINUTE, SECOND, Session, Silence, Topic, events::inferred_key, session::Ending,
+};
 
 /// Longer than the client lets a Stop hook run by default.
 const LONGEST_STOP_HOOK: Millis = 11 * MINUTE;
@@ -14,20 +16,24 @@ const TRANSCRIPT_GRACE: Millis = 3 * SECOND;
 const REPORT_GRACE: Millis = 1_500;
 /// How long the client may take to write a row to its transcript.
 const ROW_DELAY: Millis = 400;
+/// The client is idle for a moment before it takes up a queued prompt or a subagent's result.
+const LULL: Millis = SECOND;
 const REMIND_AFTER: Millis = 5 * MINUTE;
 
 impl Attention {
     /// Takes in the status files of all running clients. `origin_of` places a session that no hook has reported.
     pub fn statuses(&mut self, statuses: &[Status], origin_of: impl Fn(&Status) -> Origin) {
-        for status in statuses {
+        let is_of = |status: &Status, session: &str, pid: &Option<u32>| status.session == session && status.pid == *pid;
+        self.ended.retain(|session, pid| statuses.iter().any(|status| is_of(status, session, pid)));
+        for status in statuses.iter().filter(|status| self.ended.get(&status.session) != Some(&status.pid)) {
             let new = || Session::new(&status.session, origin_of(status), status.changed_at);
-            self.sessions.entry(status.session.clone()).or_insert_with(new).status(status);
+            self.sessions.entry(status.session.clone()).or_insert_with(new).status(status, &mut self.effects);
         }
         for session in
             self.sessions.values_mut().filter(|session| statuses.iter().all(|status| status.session != session.id))
         {
             // After `/clear` the same client goes on under another session id.
-            let pid = session.status.and(session.client().and_then(|client| client.pid));
+            let pid = session.status.take().and(session.client().and_then(|client| client.pid));
             if let Some(successor) = statuses.iter().find(|status| pid.is_some() && status.pid == pid) {
                 session.exit(successor.changed_at, &mut self.effects);
             }
@@ -55,19 +61,32 @@ impl Attention {
 }
 
 impl Session {
-    fn status(&mut self, status: &Status) {
+    fn status(&mut self, status: &Status, effects: &mut Effects) {
         let client = self.origin.client.get_or_insert_with(Client::default);
-        if client.pid.is_none() {
-            (client.pid, client.started, client.headless) = (status.pid, status.started, status.headless);
+        let is_resumed = self.has_exited && client.pid != status.pid;
+        if client.pid.is_none() || is_resumed {
+            let Status { pid, started, headless, nested, .. } = *status;
+            let terminal = if is_resumed { Default::default() } else { std::mem::take(&mut client.terminal) };
+            (*client, self.has_exited) =
+                (Client { pid, started, headless, nested, terminal }, self.has_exited && !is_resumed);
         }
         self.title = status.title.as_deref().map(Into::into).or(self.title.take());
         let (activity, at) = (status.activity, status.changed_at);
-        if self.status.replace((activity, at)) == Some((activity, at)) || self.has_exited {
+        let before = self.status.replace((activity, at));
+        if before == self.status || self.has_exited {
             return;
         }
         self.active_at = self.active_at.max(at);
         if matches!(activity, Activity::Busy | Activity::Idle) {
             self.requests.retain(|open| open.at >= at);
+        }
+        if activity == Activity::Waiting && !self.requests.is_empty() {
+            self.asked_at = self.asked_at.max(Some(at));
+        }
+        let has_woken = activity == Activity::Busy && matches!(before, Some((Activity::Busy | Activity::Idle, _)));
+        if has_woken && self.turn.may_go_on && self.ending.as_ref().is_some_and(|ending| ending.at < at) {
+            self.drop_ending(Silence::NextPromptStarted, effects);
+            self.turn.id = None;
         }
         let is_after_last_turn = self.turn.closed_at.is_none_or(|closed| at > closed);
         if matches!(activity, Activity::Busy | Activity::Waiting) && !self.turn.is_open && is_after_last_turn {
@@ -76,10 +95,23 @@ impl Session {
     }
 
     fn progress(&mut self, at: Millis, progress: Progress, effects: &mut Effects) {
+        if matches!(progress, Progress::StopHooksRan { .. }) {
+            self.has_stop_hooks.get_or_insert(false);
+        }
+        let is_early = self.turn.may_go_on || (!self.is_headless() && matches!(self.status, Some((Activity::Busy, _))));
         let ending = self.ending.as_mut().filter(|ending| ending.event.is_some() && at >= ending.at);
         match (progress, ending) {
-            (Progress::Said { message, is_final }, _) => self.turn.said = Some((message, is_final)),
+            (Progress::Said { message, is_final }, _) => {
+                self.turn.said = Some((message, is_final));
+                // A short run may be gone before its transcript is found.
+                if self.has_exited {
+                    self.exit(at, effects);
+                }
+            }
             (Progress::StopHooksRan { sent_back: true }, Some(ending)) => ending.is_sent_back = true,
+            (Progress::StopHooksRan { sent_back: false } | Progress::Over { .. }, Some(ending)) if is_early => {
+                ending.confirmed_at = Some(at)
+            }
             (Progress::StopHooksRan { sent_back: false } | Progress::Over { .. }, Some(_)) => self.settle(at, effects),
             (Progress::StopHooksRan { .. }, None) => {}
             (Progress::Over { duration_ms }, None) => {
@@ -107,14 +139,19 @@ impl Session {
         let message = self.turn.said.take().map(|(message, _)| message).unwrap_or_default();
         let end = TurnEnd { message, duration_ms, ..TurnEnd::default() };
         self.turn.is_open = true;
-        self.ending = Some(Ending { event: None, at, end, is_sent_back: false, deadline: None });
+        self.ending = Some(Ending::new(None, at, end));
     }
 
     pub(crate) fn exit(&mut self, at: Millis, effects: &mut Effects) {
         // A headless client writes no row for the end of its turn.
         let has_said_all = self.turn.said.as_ref().is_some_and(|(_, is_final)| *is_final);
-        if self.is_headless() && self.turn.is_open && !self.turn.saw_stop && has_said_all {
+        if self.is_headless() && !self.turn.saw_stop && !self.turn.is_announced && has_said_all {
             self.expect_end(at, None);
+        }
+        if !self.is_headless()
+            && self.ending.as_ref().is_some_and(|ending| ending.is_sent_back && ending.confirmed_at.is_none())
+        {
+            self.drop_ending(Silence::SentBack, effects);
         }
         self.settle(at, effects);
         self.requests.clear();
@@ -148,24 +185,9 @@ impl Session {
     }
 
     pub(crate) fn tick(&mut self, now: Millis, has_transcript: bool, effects: &mut Effects) {
-        let status = self.status;
+        let deadline = self.ending.as_ref().and_then(|ending| self.end_deadline(ending, has_transcript));
         if let Some(ending) = &mut self.ending {
-            let wait = match status {
-                // The status comes a moment before the rows of the other Stop hooks, which may hold a test run.
-                Some((Activity::Idle, since)) if has_transcript && ending.event.is_some() && since >= ending.at => {
-                    Some(since - ending.at + ROW_DELAY)
-                }
-                Some((Activity::Idle, _)) => Some(0),
-                _ if ending.is_sent_back => None,
-                // A subagent is still at work.
-                Some((Activity::Busy, _)) if ending.event.is_none() => None,
-                Some((Activity::Busy | Activity::Waiting, _)) => Some(LONGEST_STOP_HOOK),
-                Some((Activity::Unknown, _)) | None if has_transcript && ending.event.is_some() => {
-                    Some(TRANSCRIPT_GRACE)
-                }
-                _ => Some(0),
-            };
-            ending.deadline = wait.map(|wait| ending.at + wait);
+            ending.deadline = deadline;
             if ending.deadline.is_some_and(|deadline| now >= deadline || now < ending.at - MINUTE) {
                 let at = ending.deadline.unwrap_or(now).min(now);
                 self.settle(at, effects);
@@ -196,6 +218,35 @@ impl Session {
                 let (event, due, request) = (open.event, open.at + REMIND_AFTER, open.request.clone());
                 self.announce(event, due, Topic::NeedsYou { request, is_reminder: true }, effects);
             }
+        }
+    }
+
+    /// When to take the turn for over, given what the client's files have said so far.
+    fn end_deadline(&self, ending: &Ending, has_transcript: bool) -> Option<Millis> {
+        let awaits_row = has_transcript && ending.event.is_some() && ending.confirmed_at.is_none();
+        // With no Stop to go by: one may be on its way, or else a subagent kept the client busy after its last row.
+        let is_unsure =
+            |since: Millis| ending.event.is_none() && (self.turn.is_hooked || since > ending.at + ROW_DELAY);
+        match (self.status, ending.confirmed_at) {
+            (Some((Activity::Idle, since)), _) if self.turn.may_go_on || is_unsure(since) => {
+                Some(since.max(ending.at) + LULL)
+            }
+            // The status comes a moment before the rows of the other Stop hooks, which may hold a test run.
+            (Some((Activity::Idle, since)), _)
+                if awaits_row && since >= ending.at && self.has_stop_hooks != Some(false) =>
+            {
+                Some(since + ROW_DELAY)
+            }
+            (Some((Activity::Idle, since)), _) => Some(since.max(ending.at)),
+            (_, Some(confirmed)) => Some(confirmed + REPORT_GRACE),
+            _ if ending.is_sent_back => None,
+            // A subagent is still at work.
+            (Some((Activity::Busy, _)), _) if ending.event.is_none() => None,
+            (Some((Activity::Busy | Activity::Waiting, _)), _) => Some(ending.at + LONGEST_STOP_HOOK),
+            // A transcript in which this turn does not show will not tell of its end either.
+            _ if awaits_row && self.turn.said.is_some() => Some(ending.at + TRANSCRIPT_GRACE),
+            _ if awaits_row && self.turn.saw_start => Some(ending.at + ROW_DELAY),
+            _ => Some(ending.at),
         }
     }
 

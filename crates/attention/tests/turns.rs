@@ -1,155 +1,29 @@
 //! Each test plays one situation against a given clock. Many are faults that other notifiers' users reported.
 
+mod play;
+
 use attention::*;
-use claude::{Activity, Status, transcript::Progress};
+use claude::{Activity, transcript::Progress};
 use config::notifications::Notifications;
 use journal::*;
-
-struct Play {
-    attention: Attention,
-    now: Millis,
-    last_id: EventId,
-    origin: Origin,
-    has_transcript: bool,
-    silenced: Vec<Silence>,
-}
-
-impl Play {
-    fn new() -> Self {
-        let client = Some(Client { pid: Some(7), ..Client::default() });
-        let origin = Origin { session: Some("s".into()), turn: Some("t".into()), client, ..Origin::default() };
-        Self {
-            attention: Attention::default(),
-            now: 1_000_000,
-            last_id: 0,
-            origin,
-            has_transcript: true,
-            silenced: Vec::new(),
-        }
-    }
-
-    fn in_turn() -> Self {
-        let mut play = Self::new();
-        play.status(Activity::Busy).prompt("t");
-        play
-    }
-
-    fn wait(&mut self, ms: Millis) -> &mut Self {
-        self.now += ms;
-        let has_transcript = self.has_transcript;
-        self.attention.tick(self.now, |_| has_transcript);
-        self.store_effects()
-    }
-
-    fn store_effects(&mut self) -> &mut Self {
-        let effects = self.attention.take_effects();
-        self.silenced.extend(effects.silenced.iter().map(|(_, silence)| *silence));
-        for event in effects.inferred {
-            self.last_id += 1;
-            self.attention.observe(self.last_id, &event);
-            self.store_effects();
-        }
-        self
-    }
-
-    fn event(&mut self, what: What) -> &mut Self {
-        (self.last_id, self.now) = (self.last_id + 1, self.now + 10);
-        self.attention.observe(self.last_id, &Event { at: self.now, ..Event::new(self.origin.clone(), what) });
-        self.wait(10)
-    }
-
-    fn prompt(&mut self, turn: &str) -> &mut Self {
-        self.origin.turn = Some(turn.into());
-        self.event(What::Prompt(Prompt { text: "Go".into(), title: None, by_person: true }))
-    }
-
-    fn stop(&mut self, subagents_running: u32) -> &mut Self {
-        self.event(What::Turn(TurnEnd { message: "Fixed".into(), subagents_running, ..TurnEnd::default() }))
-    }
-
-    fn tool(&mut self, verb: Verb, phase: Phase) -> &mut Self {
-        self.event(What::Tool(ToolUse { call: Call { verb, ..call() }, phase, duration_ms: None, error: None }))
-    }
-
-    fn ask(&mut self, need: Need) -> &mut Self {
-        self.event(What::Request(Request {
-            need,
-            call: (need != Need::Unspecified).then(call),
-            detail: "ls".into(),
-            ticket: None,
-        }))
-    }
-
-    fn row(&mut self, progress: Progress) -> &mut Self {
-        self.attention.progress("s", self.now, progress);
-        self.store_effects().wait(10)
-    }
-
-    fn hooks_ran(&mut self, sent_back: bool) -> &mut Self {
-        self.row(Progress::StopHooksRan { sent_back })
-    }
-
-    fn status(&mut self, activity: Activity) -> &mut Self {
-        let (session, cwd, changed_at) = ("s".into(), "/p".into(), self.now);
-        let status =
-            Status { session, pid: Some(7), started: None, cwd, title: None, headless: false, activity, changed_at };
-        self.attention.statuses(&[status], |_| self.origin.clone());
-        self.wait(10)
-    }
-
-    fn exit(&mut self) -> &mut Self {
-        self.attention.client_exited("s", self.now);
-        self.store_effects().wait(10)
-    }
-
-    fn notices(&mut self) -> Vec<Notice> {
-        self.attention.take_notices(|_| true)
-    }
-
-    fn told(&mut self) -> Vec<&'static str> {
-        let name = |notice: Notice| match notice.topic {
-            Topic::Done(_) => "done",
-            Topic::NeedsYou { is_reminder: true, .. } => "reminder",
-            Topic::NeedsYou { .. } => "needs you",
-            Topic::Error { .. } => "error",
-            Topic::Broken { .. } => "broken",
-            Topic::Blocked { .. } | Topic::TestsFailing(_) => "optional",
-        };
-        self.notices().into_iter().map(name).collect()
-    }
-
-    fn state(&self) -> Option<State> {
-        self.attention.session("s").map(Session::state)
-    }
-
-    fn headless(mut self) -> Self {
-        self.origin.client = Some(Client { pid: Some(7), headless: true, ..Client::default() });
-        self
-    }
-}
-
-fn call() -> Call {
-    Call { id: Some("c".into()), tool: "Bash".into(), verb: Verb::Run, target: "ls".into() }
-}
-
-const NOTHING: [&str; 0] = [];
+use play::{NOTHING, Play, call};
 
 #[test]
 fn a_turn_that_is_sent_back_notifies_once_at_its_real_end() {
     let mut play = Play::in_turn();
     assert_eq!(play.stop(0).wait(60_000).hooks_ran(true).wait(3_600_000).told(), NOTHING);
     assert_eq!(play.tool(Verb::Write, Phase::Started).stop(0).told(), NOTHING);
-    assert_eq!(play.hooks_ran(false).told(), ["done"]);
-    assert_eq!(
-        play.status(Activity::Idle).row(Progress::Over { duration_ms: Some(3_660_100) }).wait(600_000).told(),
-        NOTHING
-    );
+    assert_eq!(play.ends().told(), ["done"]);
+    assert_eq!(play.row(Progress::Over { duration_ms: Some(3_660_100) }).wait(600_000).told(), NOTHING);
     assert_eq!((play.state(), &play.silenced[..]), (Some(State::Finished), &[Silence::SentBack][..]));
 }
 
 #[test]
 fn the_clients_cap_on_stop_hooks_ends_the_turn() {
-    assert_eq!(Play::in_turn().stop(0).hooks_ran(true).row(Progress::Over { duration_ms: None }).told(), ["done"]);
+    assert_eq!(
+        Play::in_turn().stop(0).hooks_ran(true).row(Progress::Over { duration_ms: None }).status(Activity::Idle).told(),
+        ["done"]
+    );
 }
 
 #[test]
@@ -162,7 +36,7 @@ fn three_subagents_give_one_notification() {
         );
         play.event(What::Prompt(Prompt { text: "<task-notification>".into(), title: None, by_person: false }));
     }
-    assert_eq!(play.stop(0).hooks_ran(false).told(), ["done"]);
+    assert_eq!(play.stop(0).ends().told(), ["done"]);
 }
 
 #[test]
@@ -173,8 +47,15 @@ fn missing_internal_files_mean_notify() {
 
     let mut unreadable = Play::new();
     assert_eq!(unreadable.prompt("t").stop(0).told(), NOTHING);
-    assert_eq!(unreadable.wait(3_000).told(), ["done"]);
+    assert_eq!(unreadable.wait(400).told(), ["done"]);
 
+    let mut removed = Play::in_turn();
+    removed.attention.statuses(&[], |_| Origin::default());
+    removed.row(Progress::Said { message: "Fixed".into(), is_final: true });
+    assert_eq!(removed.stop(0).wait(2_000).told(), NOTHING);
+    assert_eq!(removed.wait(1_000).told(), ["done"]);
+
+    assert_eq!(Play::in_turn().stop(0).hooks_ran(false).wait(1_500).told(), ["done"]);
     assert_eq!(Play::in_turn().stop(0).status(Activity::Idle).wait(400).told(), ["done"]);
     assert_eq!(Play::in_turn().stop(0).wait(12 * 60_000).told(), ["done"]);
 }
@@ -184,8 +65,53 @@ fn a_stop_piped_in_by_hand_notifies_at_once_and_a_repeat_does_not() {
     let mut play = Play::new();
     play.origin.client = None;
     assert_eq!(play.stop(0).stop(0).told(), ["done"]);
+    assert_eq!(play.wait(6_000).stop(0).told(), ["done"]);
     play.origin.turn = Some("next".into());
     assert_eq!(play.stop(0).told(), ["done"]);
+    assert_eq!(Play::new().stop(0).told(), ["done"], "with a running client's variables and a transcript");
+}
+
+#[test]
+fn the_lull_before_a_queued_prompt_is_no_end() {
+    let queued: [fn(&mut Play) -> &mut Play; 2] = [|play| play.prompt("t").stop(0), |play| play.stop(0).prompt("t")];
+    for queue in queued {
+        let mut play = Play::in_turn();
+        queue(&mut play).ends().row(Progress::Over { duration_ms: Some(50) }).status(Activity::Busy);
+        play.origin.turn = Some("queued".into());
+        assert_eq!(play.wait(9_000).told(), NOTHING);
+        assert_eq!(play.stop(0).ends().wait(1_000).told(), ["done"]);
+        assert_eq!(play.silenced, [Silence::NextPromptStarted]);
+    }
+    assert_eq!(Play::in_turn().prompt("t").stop(0).ends().wait(1_000).told(), ["done"], "it was taken in mid-turn");
+}
+
+#[test]
+fn the_lull_before_a_subagents_result_is_no_end() {
+    let mut play = Play::in_turn();
+    let call = Call { tool: "Agent".into(), ..call() };
+    play.event(What::Tool(ToolUse { call, phase: Phase::Started, duration_ms: None, error: None })).stop(0).ends();
+    play.event(What::Prompt(Prompt { text: "<task-notification>".into(), title: None, by_person: false }));
+    assert_eq!(play.row(Progress::Over { duration_ms: None }).status(Activity::Busy).wait(9_000).told(), NOTHING);
+    assert_eq!(play.stop(0).ends().wait(1_000).told(), ["done"]);
+
+    let mut hooks_off = Play::new();
+    hooks_off.status(Activity::Busy).row(Progress::Over { duration_ms: None }).wait(9_000);
+    assert_eq!(hooks_off.status(Activity::Idle).status(Activity::Busy).wait(9_000).told(), NOTHING);
+    assert_eq!(hooks_off.row(Progress::Over { duration_ms: None }).status(Activity::Idle).told(), ["done"]);
+}
+
+#[test]
+fn the_transcript_is_awaited_only_where_a_stop_hook_may_have_run_tests() {
+    let mut play = Play::in_turn();
+    assert_eq!(play.stop(0).status(Activity::Idle).told(), NOTHING);
+    assert_eq!(play.hooks_ran(false).told(), ["done"]);
+    assert_eq!(play.status(Activity::Busy).prompt("2").stop(0).status(Activity::Idle).told(), ["done"]);
+}
+
+#[test]
+fn an_ended_session_is_not_brought_back_by_its_status_file() {
+    let end = What::Session(SessionChange { ended: true, cause: "clear".into(), title: None });
+    assert_eq!(Play::in_turn().event(end).status(Activity::Busy).state(), None);
 }
 
 #[test]
@@ -279,12 +205,18 @@ fn a_headless_run_needs_no_session_end_and_asks_nobody() {
     let mut hooks_off = Play::new().headless();
     hooks_off.status(Activity::Busy).row(Progress::Said { message: "Done".into(), is_final: true });
     assert_eq!(hooks_off.exit().told(), ["done"]);
+
+    let mut short = Play::new().headless();
+    let now = short.status(Activity::Busy).now;
+    short.attention.client_exited("s", now);
+    assert_eq!(short.row(Progress::Said { message: "Done".into(), is_final: true }).told(), ["done"]);
 }
 
 #[test]
 fn a_killed_client_leaves_and_an_unknown_one_stays() {
     let mut play = Play::in_turn();
     assert_eq!((play.exit().told(), play.state()), (vec![], None));
+    assert_eq!(Play::in_turn().stop(0).hooks_ran(true).exit().told(), NOTHING);
     assert_eq!(Play::new().prompt("t").wait(8 * 3_600_000).state(), Some(State::Working));
 }
 
@@ -292,10 +224,19 @@ fn a_killed_client_leaves_and_an_unknown_one_stays() {
 fn the_summary_knows_of_edits_after_the_last_test_run() {
     let mut play = Play::in_turn();
     play.event(What::Test(TestRun { outcome: TestOutcome::Passed, passed: Some(128), ..TestRun::default() }));
-    let notices = play.tool(Verb::Write, Phase::Finished).wait(60_000).stop(0).hooks_ran(false).notices();
+    let notices = play.tool(Verb::Write, Phase::Finished).wait(60_000).stop(0).ends().notices();
     let Topic::Done(summary) = &notices[0].topic else { panic!("not done") };
     assert_eq!((summary.files_changed, summary.duration_ms.unwrap() / 1000), (1, 60));
     assert!(summary.tests.as_ref().unwrap().edited_since);
+}
+
+#[test]
+fn tests_in_another_checkout_say_nothing_about_this_one() {
+    let mut play = Play::in_turn();
+    play.origin.project = Some("/api".into());
+    play.event(What::Test(TestRun { outcome: TestOutcome::Failed, ..TestRun::default() })).origin.project = None;
+    let notices = play.stop(0).ends().notices();
+    assert!(matches!(&notices[..], [Notice { topic: Topic::Done(TurnSummary { tests: None, .. }), .. }]));
 }
 
 #[test]
@@ -337,7 +278,7 @@ fn a_burst_of_headless_runs_collapses() {
 
 #[test]
 fn each_reason_for_quiet_is_named() {
-    let done = Play::in_turn().wait(4_000).stop(0).hooks_ran(false).notices().remove(0);
+    let done = Play::in_turn().wait(4_000).stop(0).ends().notices().remove(0);
     let decided = |notice: &Notice, settings: Notifications, change: fn(&mut Circumstances), is_watching: bool| {
         let mut given = Circumstances {
             settings: &settings,

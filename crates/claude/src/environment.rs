@@ -1,5 +1,7 @@
 use std::{env, path::PathBuf};
 
+const PID_VARIABLE: &str = "CLAUDE_PID";
+
 /// What the client tells a hook through its environment.
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
@@ -10,15 +12,19 @@ pub struct Environment {
 }
 
 impl Environment {
-    /// A client that was started with this variable set runs inside another client.
-    pub const PID_VARIABLE: &str = "CLAUDE_PID";
-
     pub fn of_hook() -> Self {
         Self {
             start_dir: env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from).filter(|dir| dir.is_absolute()),
-            pid: env::var(Self::PID_VARIABLE).ok().and_then(|pid| pid.parse().ok()),
+            pid: env::var(PID_VARIABLE).ok().and_then(|pid| pid.parse().ok()),
             entrypoint: env::var("CLAUDE_CODE_ENTRYPOINT").ok(),
         }
+    }
+
+    /// Whether that client was started with another client's variables. They also linger in a tmux server or an editor
+    /// that an agent once opened, so an interactive client counts only while the outer one runs.
+    pub fn is_nested(pid: u32, is_headless: bool) -> bool {
+        let outer = process::start_variable(pid, PID_VARIABLE).and_then(|outer| outer.parse().ok());
+        outer.is_some_and(|outer| is_headless || process::liveness(outer, None) != process::Liveness::Dead)
     }
 
     pub fn is_headless(&self) -> bool {

@@ -87,6 +87,9 @@ impl ToolResult {
 }
 
 impl Payload {
+    /// The tool that starts a subagent.
+    pub const SUBAGENT_TOOL: &str = "Agent";
+
     pub fn parse(input: &[u8]) -> Result<Self> {
         ensure!(input.len() <= MAX_PAYLOAD_BYTES, "it is larger than the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20);
         let input = String::from_utf8_lossy(input);
@@ -168,9 +171,14 @@ fn hook(name: &str, fields: &mut Value) -> Result<Hook> {
             Hook::DialogOpen { message: field(fields, "message") }
         }
         "stop" if text(fields, "status") == Some("aborted") => Hook::Interrupt,
+        "stop" if text(fields, "status") == Some("error") => {
+            Hook::ApiError { code: "unknown".to_owned(), message: String::new() }
+        }
         "Stop" | "stop" => {
+            // A workflow is a team of subagents. Shells and monitors may never end.
             let is_running_subagent = |task: &&Value| {
-                text(task, "type") == Some("subagent") && matches!(text(task, "status"), Some("running" | "pending"))
+                matches!(text(task, "type"), Some("subagent" | "workflow"))
+                    && matches!(text(task, "status"), Some("running" | "pending"))
             };
             Hook::Stop {
                 message: field(fields, "last_assistant_message"),

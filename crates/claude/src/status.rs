@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::{
-    Home, environment,
+    Environment, Home, environment,
     json::{owned, text},
 };
 
@@ -25,6 +25,7 @@ pub struct Status {
     /// Only a name that the person gave.
     pub title: Option<String>,
     pub headless: bool,
+    pub nested: bool,
     pub activity: Activity,
     pub changed_at: Millis,
 }
@@ -58,13 +59,16 @@ fn read(path: &Path) -> Option<Status> {
         Some(path.metadata().ok()?.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_millis() as Millis)
     };
     let pid = fields["pid"].as_u64().and_then(|pid| pid.try_into().ok());
+    let pid = pid.filter(|_| text(&fields, "pidDomain").is_none_or(is_our_pid_domain));
+    let headless = text(&fields, "entrypoint").is_some_and(environment::is_headless);
     Some(Status {
         session: owned(&fields, "sessionId")?,
-        pid: pid.filter(|_| text(&fields, "pidDomain").is_none_or(is_our_pid_domain)),
+        pid,
         started: text(&fields, "procStart").filter(|_| cfg!(target_os = "linux")).and_then(|ticks| ticks.parse().ok()),
         cwd: text(&fields, "cwd")?.into(),
         title: owned(&fields, "name").filter(|_| text(&fields, "nameSource") != Some("derived")),
-        headless: text(&fields, "entrypoint").is_some_and(environment::is_headless),
+        headless,
+        nested: pid.is_some_and(|pid| Environment::is_nested(pid, headless)),
         activity: match text(&fields, "status") {
             Some("busy") => Activity::Busy,
             // The person opened that one themselves, as with /config.

@@ -5,18 +5,14 @@ use std::{env, io, time::Instant};
 use anyhow::{Context, Result, bail};
 use journal::Client;
 
-const PREFIXES: &[&str] =
-    &["TERM_PROGRAM", "__CF", "WINDOWID", "TMUX", "ZELLIJ", "KITTY", "WEZTERM", "KONSOLE", "ITERM"];
-
 fn main() -> Result<()> {
     match env::args().nth(1).as_deref() {
         Some("record") => {
             let shell = process::ancestors(std::process::id()).first().context("This program has no parent")?.pid;
-            let variables = env::vars().filter(|(name, _)| PREFIXES.iter().any(|it| name.starts_with(it)));
             let client = Client {
                 pid: Some(shell),
                 started: process::start_time(shell),
-                terminal: variables.collect(),
+                terminal: Client::terminal_from(|name| env::var(name).ok()),
                 ..Client::default()
             };
             println!("{}", serde_json::to_string(&client)?);

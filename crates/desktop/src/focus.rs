@@ -14,6 +14,7 @@ use crate::{
 
 /// Selects the client's pane and raises its window. Fails unless that brought a window to the front.
 pub fn focus(client: &Client, folder: &Path) -> Result<()> {
+    let client = &with_variables(client);
     let system = windows::system(client);
     let listed = system.list();
     let all = listed.as_deref().unwrap_or_default();
@@ -41,6 +42,13 @@ pub fn focus(client: &Client, folder: &Path) -> Result<()> {
     }
 }
 
+/// While hooks are off, none records the terminal's variables, but the running client still has them.
+fn with_variables(client: &Client) -> Client {
+    let is_running = |pid: &u32| process::liveness(*pid, client.started) == process::Liveness::Alive;
+    let Some(pid) = client.pid.filter(|_| client.terminal.is_empty()).filter(is_running) else { return client.clone() };
+    Client { terminal: Client::terminal_from(|name| process::start_variable(pid, name)), ..client.clone() }
+}
+
 /// Whether the name stands in the title as a whole: `api` is not in `api-docs`.
 fn names(title: &str, name: &str) -> bool {
     let joins = |it: char| it.is_alphanumeric() || "-_.".contains(it);
@@ -50,6 +58,7 @@ fn names(title: &str, name: &str) -> bool {
 }
 
 pub(crate) fn has_focus(client: &Client) -> Option<bool> {
+    let client = &with_variables(client);
     let all = windows::system(client).list().ok()?;
     let mut answer = Some(false);
     for terminal in multiplexers::viewers(Terminal::of(client, &all), &all).ok()? {

@@ -5,6 +5,27 @@ use ts_rs::TS;
 
 use crate::{Call, Text};
 
+/// The only variables that are ever recorded. The rest of the environment holds API keys.
+const TERMINAL_VARIABLES: [&str; 17] = [
+    "HYPRLAND_INSTANCE_SIGNATURE",
+    "ITERM_SESSION_ID",
+    "KITTY_LISTEN_ON",
+    "KITTY_WINDOW_ID",
+    "KONSOLE_DBUS_SERVICE",
+    "KONSOLE_DBUS_SESSION",
+    "KONSOLE_DBUS_WINDOW",
+    "SWAYSOCK",
+    "TERM_PROGRAM",
+    "TMUX",
+    "TMUX_PANE",
+    "WEZTERM_PANE",
+    "WEZTERM_UNIX_SOCKET",
+    "WINDOWID",
+    "ZELLIJ_PANE_ID",
+    "ZELLIJ_SESSION_NAME",
+    "__CFBundleIdentifier",
+];
+
 /// The agent's process and its terminal.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default)]
@@ -18,6 +39,13 @@ pub struct Client {
     pub nested: bool,
     /// A fixed list of variables that name the terminal, window and pane.
     pub terminal: BTreeMap<String, String>,
+}
+
+impl Client {
+    pub fn terminal_from(variable: impl Fn(&str) -> Option<String>) -> BTreeMap<String, String> {
+        let entry = |name: &&str| Some(((*name).to_owned(), variable(name).filter(|value| !value.is_empty())?));
+        TERMINAL_VARIABLES.iter().filter_map(entry).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
