@@ -84,7 +84,8 @@ mod tests {
     use crate::Line;
 
     fn round_trip(settle: impl FnOnce(&Desk)) -> Option<Answer> {
-        let home = tempfile::tempdir().unwrap();
+        // macOS's usual temporary folder leaves too little of a socket's path.
+        let home = if cfg!(target_os = "macos") { tempfile::tempdir_in("/tmp") } else { tempfile::tempdir() }.unwrap();
         let dirs =
             Dirs::in_home(&home.path().join(if cfg!(target_os = "linux") { "long".repeat(40) } else { String::new() }));
         assert!(Line::open(&dirs).is_none());

@@ -87,7 +87,8 @@ impl App {
         let attention = self.attention()?;
         let found = attention.session(&session).context("that session has ended")?;
         let client = found.client().context("its terminal is not known")?;
-        desktop::focus(client, Path::new(found.origin.checkout().unwrap_or_default()))?;
+        desktop::focus(client, Path::new(found.origin.checkout().unwrap_or_default()))
+            .context("could not go to the terminal")?;
         self.mark_read(session)
     }
 

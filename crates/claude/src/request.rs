@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 
 use crate::{
-    Reply, ToolCall,
+    Action, Reply, ToolCall,
     json::{is_true, list, owned, text},
 };
 
@@ -26,7 +26,7 @@ pub struct Ask {
     /// The command, path, plan or input.
     pub text: String,
     pub diff: Option<journal::Diff>,
-    /// Whether `text` is all there is to know: nothing masked, and no content or option beside it.
+    /// Whether the command or path is all there is to know: nothing masked, and no content or option beside it.
     pub is_whole: bool,
     /// What the request asks beyond the text.
     pub warning: Option<String>,
@@ -114,18 +114,23 @@ impl PermissionRequest {
 
     pub fn ask(&self, cwd: &Path) -> Ask {
         let (verb, need) = (self.call.target(cwd).0, self.need());
-        let is_raw_input = verb == Verb::Other && need == Need::Permission;
+        // A search is more than its path.
+        let is_raw_input =
+            need == Need::Permission && matches!(self.call.action(), Action::Other | Action::Search { .. });
         let detail = if is_raw_input { format!("{:#}", self.call.input) } else { self.detail(cwd) };
         let shown = secrets::mask(&detail).into_owned();
-        let warning =
-            is_true(&self.call.input, "dangerouslyDisableSandbox").then(|| "Runs outside the sandbox.".to_owned());
+        let warnings = [
+            (is_true(&self.call.input, "dangerouslyDisableSandbox"), "Runs outside the sandbox."),
+            (shown != detail, "What looks like a secret is hidden here. The terminal shows all of it."),
+        ];
+        let warnings: Vec<_> = warnings.iter().filter(|(holds, _)| *holds).map(|(_, words)| *words).collect();
         Ask {
             need,
             tool: self.call.name.clone(),
-            is_whole: shown == detail && need == Need::Permission && verb != Verb::Write && warning.is_none(),
+            is_whole: need == Need::Permission && verb != Verb::Write && !is_raw_input && warnings.is_empty(),
             text: shown,
             diff: self.call.diff(cwd),
-            warning,
+            warning: (!warnings.is_empty()).then(|| warnings.join(" ")),
             questions: if need == Need::Question { self.questions() } else { Vec::new() },
             suggestions: self.rule_suggestions().map(suggestion).collect(),
         }
@@ -177,4 +182,29 @@ fn suggestion(entry: &Value) -> Suggestion {
         _ => "in this session",
     };
     Suggestion { rules: list(entry, "rules").iter().map(rule).collect(), scope: scope.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ask(tool: &str, input: Value) -> Ask {
+        PermissionRequest { call: ToolCall { id: None, name: tool.into(), input }, suggestions: Vec::new() }
+            .ask("/".as_ref())
+    }
+
+    #[test]
+    fn a_request_is_whole_only_if_its_command_or_path_says_it_all() {
+        assert!(ask("Bash", json!({"command": "ls"})).is_whole && ask("Read", json!({"file_path": "/a"})).is_whole);
+
+        let search = ask("Grep", json!({"path": "/a", "pattern": "needle"}));
+        assert!(!search.is_whole && search.text.contains("needle"));
+        let token = concat!("ghp_", "Zq8Lm3Vx7Tn1Rb5Kd9Wf2Hs6Jy4Pc0Ga8EuN");
+        for input in
+            [json!({"command": format!("echo {token}")}), json!({"command": "ls", "dangerouslyDisableSandbox": true})]
+        {
+            let ask = ask("Bash", input);
+            assert!(!ask.is_whole && ask.warning.is_some() && !ask.text.contains(token), "{ask:?}");
+        }
+    }
 }

@@ -39,10 +39,12 @@ impl Notifier {
     }
 
     pub fn show(&self, notification: &Notification) -> Result<()> {
-        let takes_markup =
-            notify_rust::get_capabilities().ok().context(NO_DAEMON)?.iter().any(|ability| ability == "body-markup");
-        let escaped = || notification.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        let mut built = build(notification, &if takes_markup { escaped() } else { notification.body.clone() });
+        let abilities = || notify_rust::get_capabilities().ok().context(NO_DAEMON);
+        let (body, escaped) =
+            (&notification.body, notification.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
+        // Asking costs a connection, and the answer cannot be kept: the daemon may be replaced at any time.
+        let takes_markup = escaped != *body && abilities()?.iter().any(|ability| ability == "body-markup");
+        let mut built = build(notification, if takes_markup { &escaped } else { body });
         built.icon(&self.icon).hint(Hint::DesktopEntry("tenterhook".into())).action("default", "Open");
         match (notification.has_sound, notification.kind) {
             (false, _) => built.hint(Hint::SuppressSound(true)),
@@ -56,7 +58,9 @@ impl Notifier {
         if let Some(earlier) = self.take(notification.id).filter(|earlier| !earlier.close.is_closed()) {
             built.id(earlier.daemon_id);
         }
-        let handle = built.show().context("the notification daemon refused the notification")?;
+        let handle = built
+            .show()
+            .or_else(|error| abilities().and(Err(error).context("the notification daemon refused the notification")))?;
 
         let (close, mut closed) = async_runtime::channel(1);
         let mut on_screen = self.on_screen();

@@ -29,7 +29,8 @@
       {#each choices as { label, description }, place (place)}
         <label>
           <input type={takes_several ? 'checkbox' : 'radio'} name="choice-{index}" value={label} />
-          {visible(label)} <span class="soft">{visible(description)}</span>
+          {visible(label)}
+          {#if description}<span class="soft">· {visible(description)}</span>{/if}
         </label>
       {/each}
       <input name="own-{index}" aria-label="Your own answer" placeholder="Or your own answer" />

@@ -16,6 +16,11 @@
     void attempt(call('answer', { request: request.id, answer }));
   }
 
+  /** The second half of a double click would land on the next request, which the person has not read. */
+  function allow({ detail: clicks }: MouseEvent, how: Answer): void {
+    if (clicks < 2) answer(how);
+  }
+
   function deny(event: SubmitEvent): void {
     event.preventDefault();
     answer({ answer: 'deny', reason: reason ?? '' });
@@ -36,12 +41,12 @@
     <p class="soft">Answer this one in the terminal.</p>
   {:else if reason === undefined}
     <div class="actions">
-      <button class="primary" data-plain onclick={() => answer({ answer: 'allow' })}>
+      <button class="primary" data-plain onclick={(click) => allow(click, { answer: 'allow' })}>
         {ask.need === 'plan' ? 'Approve the plan' : 'Allow once'}
       </button>
       <button data-plain onclick={() => (reason = '')}>Deny…</button>
       {#each ask.suggestions as { rules, scope }, suggestion (suggestion)}
-        <button class="always" data-plain onclick={() => answer({ answer: 'always', suggestion })}>
+        <button class="always" data-plain onclick={(click) => allow(click, { answer: 'always', suggestion })}>
           Always allow <code>{visible(rules.join(', '))}</code>
           {scope}
         </button>

@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashMap,
+    path::Path,
     sync::mpsc::{self, SyncSender},
     thread,
     time::Duration,
@@ -9,9 +10,9 @@ use std::{
 
 use anyhow::Result;
 use attention::{Attention, Burst, Bursts, Circumstances, Notice, Silence, Topic};
-use config::notifications::Push;
+use config::{Project, notifications::Push};
 use history::Id;
-use journal::{Event, Millis, Origin};
+use journal::{Event, Millis, Need, Origin};
 
 use super::{Handle, Notification, NotificationKind};
 use crate::{App, describe, intake::explain_silence, sessions, words};
@@ -19,12 +20,16 @@ use crate::{App, describe, intake::explain_silence, sessions, words};
 /// Someone who has touched nothing for this long may have left a focused terminal behind.
 const AT_THE_DESK: Duration = Duration::from_secs(60);
 const AWAY: Duration = Duration::from_secs(120);
+/// The client shows its dialog even while another hook is about to answer it.
+const TIME_FOR_OTHER_HOOKS: Millis = 800;
 const MAX_QUEUED_PUSHES: usize = 20;
 
 pub(super) struct Delivery {
     bursts: Bursts,
     /// The requests that are open, with their tickets. When one closes, its notification goes and its bridge is let go.
     requests: HashMap<Id, Option<String>>,
+    /// When a request that another hook may yet answer is due.
+    held_until: Option<Millis>,
     pushes: SyncSender<(Push, push::Message)>,
 }
 
@@ -33,7 +38,7 @@ impl Delivery {
         let (pushes, queue) = mpsc::sync_channel::<(Push, push::Message)>(MAX_QUEUED_PUSHES);
         let journal = app.dirs.journal();
         thread::spawn(move || {
-            for (settings, message) in queue {
+            for (settings, message) in queue.into_iter().filter(|(settings, _)| settings.always || is_away()) {
                 if let Err(error) = push::send(&settings, &message) {
                     let problem =
                         Event::problem(Origin::default(), &format!("A push notification was not sent: {error:#}"));
@@ -41,11 +46,11 @@ impl Delivery {
                 }
             }
         });
-        Self { bursts: Bursts::default(), requests: HashMap::new(), pushes }
+        Self { bursts: Bursts::default(), requests: HashMap::new(), held_until: None, pushes }
     }
 
     pub fn next_deadline(&self) -> Option<Millis> {
-        self.bursts.next_deadline()
+        self.bursts.next_deadline().into_iter().chain(self.held_until).min()
     }
 
     pub fn deliver(&mut self, app: &App, service: &Handle, attention: &mut Attention) -> Result<()> {
@@ -53,7 +58,9 @@ impl Delivery {
         for burst in self.bursts.take_ended(journal::now()) {
             self.sum_up(app, service, &burst);
         }
-        let notices = attention.take_notices(|_| true);
+        let mut holds = Vec::new();
+        let notices = attention.take_notices(|notice| held_until(app, notice).map(|until| holds.push(until)).is_none());
+        self.held_until = holds.into_iter().min();
         if notices.is_empty() {
             return Ok(());
         }
@@ -125,12 +132,29 @@ impl Delivery {
     }
 
     fn push(&self, settings: Push, origin: &Origin, notification: &Notification) {
-        let is_away = || desktop::is_locked() == Some(true) || desktop::idle_time().is_some_and(|idle| idle >= AWAY);
-        if settings.url.is_some() && (settings.always || is_away()) {
+        if settings.url.is_some() {
             let message = notification.to_push(&describe::project_name(origin).unwrap_or_default());
             if self.pushes.try_send((settings, message)).is_err() {
                 tracing::warn!("a push notification was dropped: the service is not keeping up");
             }
         }
     }
+}
+
+/// Someone with a hook that approves calls must not hear of each one.
+fn held_until(app: &App, notice: &Notice) -> Option<Millis> {
+    let (Topic::NeedsYou { request, is_reminder: false }, until) = (&notice.topic, notice.at + TIME_FOR_OTHER_HOOKS)
+    else {
+        return None;
+    };
+    let may_be_answered = || {
+        let hooks = app.files().list(&Project::containing(Path::new(notice.origin.checkout()?))).hooks;
+        hooks.into_iter().find(|hook| hook.event == "PermissionRequest" && hook.enabled && !hook.is_ours)
+    };
+    let is_new = (notice.at..until).contains(&journal::now());
+    (is_new && request.need == Need::Permission && may_be_answered().is_some()).then_some(until)
+}
+
+fn is_away() -> bool {
+    desktop::is_locked() == Some(true) || desktop::idle_time().is_some_and(|idle| idle >= AWAY)
 }

@@ -3,7 +3,7 @@
 use attention::{Notice, Topic};
 use config::notifications::{Notifications, Sounds};
 use history::Id;
-use journal::{Need, Verb};
+use journal::Need;
 
 use super::Route;
 use crate::{
@@ -117,8 +117,7 @@ impl App {
                 let text = describe::request(request, origin, &self.dirs);
                 let is_shown_whole =
                     |ask: claude::Ask| ask.is_whole && words::line(&text, APPROVABLE_CHARS) == words::visible(&text);
-                offers_answer = ask.is_some_and(is_shown_whole)
-                    && request.call.as_ref().is_some_and(|call| call.verb != Verb::Other);
+                offers_answer = ask.is_some_and(is_shown_whole);
                 let message = match &request.call {
                     Some(call) if request.need == Need::Permission => format!("{}: {text}", call.tool),
                     _ => text,
