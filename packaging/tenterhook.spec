@@ -24,7 +24,7 @@ rm -r "%{buildroot}/usr/share/zsh/vendor-completions"
 /usr/share/bash-completion/completions/tenterhook
 /usr/share/fish/vendor_completions.d/tenterhook.fish
 /usr/share/icons/hicolor/*/apps/tenterhook.*
-/usr/share/man/man1/tenterhook.1.gz
+/usr/share/man/man1/tenterhook*.1.gz
 /usr/share/zsh/site-functions/_tenterhook
 %dir /usr/share/doc/tenterhook
 %license /usr/share/doc/tenterhook/copyright

@@ -14,11 +14,14 @@ pub const CLI: &str = "tenterhook";
 pub const TRAY: &str = "tenterhook-tray";
 pub const PROGRAMS: [&str; 3] = [BRIDGE, CLI, TRAY];
 
+/// Without this, a program for Windows needs the Visual C++ runtime to be installed.
+const WINDOWS_FLAGS: &str = "-C target-feature=+crt-static";
+
 /// Loading libraries and relocating take longer than all of the bridge's own work.
 const BRIDGE_FLAGS: &str = if cfg!(target_os = "linux") {
     "-C target-feature=+crt-static -C relocation-model=static"
 } else if cfg!(windows) {
-    "-C target-feature=+crt-static"
+    WINDOWS_FLAGS
 } else {
     ""
 };
@@ -35,7 +38,8 @@ pub fn build(programs: &[&str]) -> Result<PathBuf> {
     }
     // One at a time, or the app's features would be built into the CLI too.
     for &program in programs.iter().filter(|&&program| program != BRIDGE) {
-        cargo(&["build", "--release", "--package", program]).run()?;
+        let flags = cfg!(windows).then_some(("RUSTFLAGS", WINDOWS_FLAGS));
+        cargo(&["build", "--release", "--package", program]).envs(flags).run()?;
         copy(&executable(&target().join("release"), program), &executable(&dist, program))?;
     }
     eprintln!("Built {} in {}", programs.join(", "), dist.display());

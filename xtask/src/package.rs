@@ -32,8 +32,7 @@ const FILES: [(&str, &str); 6] = [
 ];
 
 /// From `tenterhook generate`. Debian's zsh and Fedora's look in different folders.
-const GENERATED: [(&str, &str); 5] = [
-    ("tenterhook.1", "man/man1/tenterhook.1"),
+const COMPLETIONS: [(&str, &str); 4] = [
     ("tenterhook.bash", "bash-completion/completions/tenterhook"),
     ("tenterhook.fish", "fish/vendor_completions.d/tenterhook.fish"),
     ("_tenterhook", "zsh/vendor-completions/_tenterhook"),
@@ -41,7 +40,7 @@ const GENERATED: [(&str, &str); 5] = [
 ];
 
 pub fn make(programs: &Path) -> Result<()> {
-    setup::system_packages(&[TOOLS])?;
+    setup::system_packages(&[setup::COMPILER, TOOLS])?;
     let (work, out) = (fresh_folder(target().join("packaging"))?, fresh_folder(target().join("packages"))?);
     let name = format!("tenterhook-cli-{VERSION}-{OS}-{ARCH}");
     let generated = fresh_folder(work.join(&name).join("share"))?;
@@ -73,10 +72,16 @@ fn stage(programs: &Path, generated: &Path, tree: &Path) -> Result<()> {
         copy(&programs.join(program), &tree.join("usr/bin").join(program))?;
     }
     let share = tree.join("usr/share");
-    for (folder, files) in [(root(), FILES.as_slice()), (generated, GENERATED.as_slice())] {
+    for (folder, files) in [(root(), FILES.as_slice()), (generated, COMPLETIONS.as_slice())] {
         files.iter().try_for_each(|(from, to)| copy(&folder.join(from), &share.join(to)))?;
     }
-    command("gzip").arg("-9n").arg(share.join("man/man1/tenterhook.1")).run()?;
+    for entry in fs::read_dir(generated)? {
+        let entry = entry?;
+        if entry.path().extension() == Some("1".as_ref()) {
+            copy(&entry.path(), &share.join("man/man1").join(entry.file_name()))?;
+        }
+    }
+    command("gzip").arg("-9nr").arg(share.join("man")).run()?;
     command("chmod").args(["-R", "u=rwX,go=rX"]).arg(tree).run()
 }
 
@@ -91,8 +96,10 @@ fn rpm(work: &Path, out: &Path) -> Result<()> {
 }
 
 fn deb(work: &Path, out: &Path) -> Result<()> {
-    // dpkg-shlibdeps insists on this file, and needs nothing from it.
-    write(&work.join("debian/control"), "")?;
+    // dpkg-shlibdeps looks for these files, and needs nothing from them.
+    for file in ["debian/control", "tree/DEBIAN/control"] {
+        write(&work.join(file), "")?;
+    }
     let programs = PROGRAMS.map(|program| format!("tree/usr/bin/{program}"));
     let libraries = command("dpkg-shlibdeps").current_dir(work).arg("-O").args(programs).read()?;
     let size = command("du").current_dir(work).args(["-sk", "tree"]).read()?;
