@@ -43,6 +43,7 @@ pub const TEST_BED: &[Need] = &[
     (Program("wmctrl"), ["wmctrl"; 3]),
     (Program("xterm"), ["xterm"; 3]),
     (Program("tmux"), ["tmux"; 3]),
+    (Program("ps"), ["procps", "procps-ng", "procps-ng"]),
     (Program("jq"), ["jq"; 3]),
     (Program("python3"), ["python3", "python3", "python"]),
     IMAGE_MAGICK,

@@ -1,29 +1,35 @@
 //! Tests built for Windows, run under Wine.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::process::Command;
 
 use anyhow::Result;
 
-use super::{MINGW, add_targets};
+use super::{MINGW, toolchain};
 use crate::{
     develop::no_managed_settings,
-    run::{Run, cargo, command, copy, fresh_folder, target},
+    dist,
+    run::{Run, command, target},
 };
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 
+/// The two programs, and the libraries whose files, locks, pipes, paths or processes differ on Windows.
+pub const PACKAGES: &[&str] = &[
+    dist::BRIDGE,
+    dist::CLI,
+    "tenterhook-answers",
+    "tenterhook-guard",
+    "tenterhook-history",
+    "tenterhook-hooks",
+    "tenterhook-journal",
+    "tenterhook-process",
+    "tenterhook-state",
+];
+
+/// Parts of the names of tests that start git, which Wine does not have. They do run on Windows.
+const NEED_GIT: &[&str] = &["git_applies_the_patch"];
+
 pub fn test(packages: &[String]) -> Result<()> {
-    let mut test = cargo(&["test", "--no-fail-fast", "--tests", "--target", TARGET]);
-    match env::var_os("TENTERHOOK_RUST_SRC") {
-        Some(library) => {
-            test.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", build_sysroot(Path::new(&library))?.display()));
-        }
-        None => add_targets(&[TARGET], "TENTERHOOK_RUST_SRC")?,
-    }
     let random = target().join("wine/drive_c/windows/system32/bcryptprimitives.dll");
     if !random.exists() {
         in_wine(command("wine").args(["cmd", "/c", "exit"])).run()?;
@@ -32,7 +38,10 @@ pub fn test(packages: &[String]) -> Result<()> {
     if !random.exists() {
         command(MINGW).args(["-shared", "xtask/src/cross/bcryptprimitives.c", "-ladvapi32", "-o"]).arg(random).run()?;
     }
-    test.args(packages).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
+    let mut test = toolchain::linking(TARGET)?;
+    test.args(["test", "--no-fail-fast", "--tests", "--target", TARGET]).args(packages).arg("--");
+    test.args(NEED_GIT.iter().map(|name| format!("--skip={name}")));
+    test.env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
     in_wine(&mut test).env("TENTERHOOK_MANAGED_DIR", no_managed_settings()?).run()
 }
 
@@ -40,30 +49,4 @@ pub fn test(packages: &[String]) -> Result<()> {
 fn in_wine(command: &mut Command) -> &mut Command {
     command.env("WINEPREFIX", target().join("wine")).env("WINEDEBUG", "-all");
     command.env("WINEDLLOVERRIDES", "mscoree,mshtml,winemenubuilder.exe=").env_remove("CLAUDE_CONFIG_DIR")
-}
-
-/// Builds the standard library, once for each compiler. That takes unstable features, so it is fit for tests only.
-fn build_sysroot(library: &Path) -> Result<PathBuf> {
-    let version = command("rustc").arg("--version").read()?;
-    let sysroot = target().join(format!("sysroot-{}", version.split(' ').nth(1).unwrap_or_default()));
-    let libraries = sysroot.join("lib/rustlib").join(TARGET).join("lib");
-    if libraries.join("rsend.o").exists() {
-        return Ok(sysroot);
-    }
-    let work = fresh_folder(sysroot.join("work"))?;
-    let mut build = cargo(&["build", "--release", "--locked", "--features=backtrace,panic-unwind", "--target", TARGET]);
-    build.arg("--manifest-path").arg(library.join("sysroot/Cargo.toml")).arg("--target-dir").arg(&work);
-    build.env("RUSTFLAGS", "-Zforce-unstable-if-unmarked").env("__CARGO_DEFAULT_LIB_METADATA", "sysroot");
-    build.env("RUSTC_BOOTSTRAP", "1").run()?;
-    for entry in fs::read_dir(work.join(TARGET).join("release/deps"))? {
-        let entry = entry?;
-        copy(&entry.path(), &libraries.join(entry.file_name()))?;
-    }
-    for name in ["rsbegin", "rsend"] {
-        let mut rustc = command("rustc");
-        rustc.args(["--target", TARGET, "--emit=obj"]).arg(library.join(format!("rtstartup/{name}.rs")));
-        rustc.arg("-o").arg(libraries.join(format!("{name}.o"))).env("RUSTC_BOOTSTRAP", "1").run()?;
-    }
-    fs::remove_dir_all(work)?;
-    Ok(sysroot)
 }
