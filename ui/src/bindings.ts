@@ -2,8 +2,11 @@
 
 export type Commands = {
   add_project: { takes: { folder: string }, returns: string };
+  allow_once: { takes: { id: number, dry_run: boolean }, returns: Allowance };
   answer: { takes: { request: number, answer: Answer }, returns: null };
   apply: { takes: { edit: Edit, seen?: string | null }, returns: Applied };
+  block_actions: { takes: { id: number }, returns: BlockActions };
+  blocked_tools: { takes: {  }, returns: Array<string> };
   calls_for_hook: { takes: { project: string, id: string }, returns: Array<Row> };
   checkout_tests: { takes: { project: string }, returns: Array<CheckoutTests> };
   checks_view: { takes: { project?: string | null }, returns: ChecksView };
@@ -11,13 +14,16 @@ export type Commands = {
   days: { takes: { project?: string | null }, returns: Array<Day> };
   dismiss_fault: { takes: { event: number }, returns: null };
   double_notifiers: { takes: {  }, returns: Array<ListedHook> };
+  edit_guard: { takes: { project?: string | null, scope: ConfigScope, edit: GuardEdit, dry_run: boolean }, returns: ConfigChange };
   event: { takes: { id: number }, returns: Detail };
   events: { takes: { query: Query }, returns: Array<Row> };
+  exemption_from: { takes: { id: number }, returns: GuardExemption };
   export_to_downloads: { takes: { query: Query }, returns: string };
   finish_first_run: { takes: {  }, returns: null };
   forget: { takes: { erasure: Erasure }, returns: number };
   global_switch: { takes: {  }, returns: GlobalHooksSwitch };
   go_to_terminal: { takes: { session: string }, returns: null };
+  guard_view: { takes: { project?: string | null }, returns: GuardView };
   hide_project: { takes: { root: string }, returns: null };
   hook_board: { takes: { project: string }, returns: HookBoard };
   hook_choices: { takes: {  }, returns: HookChoices };
@@ -35,10 +41,13 @@ export type Commands = {
   plan: { takes: { edit: Edit }, returns: SettingsPlan };
   projects: { takes: {  }, returns: Array<ProjectView> };
   quit: { takes: { end_pauses: boolean }, returns: null };
+  replay: { takes: { project?: string | null, subject: Replayed }, returns: Replay };
+  rule_from: { takes: { id: number }, returns: GuardRule };
   sessions: { takes: {  }, returns: Array<SessionView> };
   set_check: { takes: { project?: string | null, check: CheckName, choices: CheckChoices }, returns: null };
   set_setting: { takes: { project?: string | null, path: Array<string>, value?: JsonValue | null }, returns: null };
   set_start_at_login: { takes: { on: boolean }, returns: null };
+  set_trust: { takes: { project: string, trusted: boolean, seen?: string | null }, returns: null };
   settings_view: { takes: { project?: string | null }, returns: SettingsView };
   starts_at_login: { takes: {  }, returns: boolean };
   status: { takes: {  }, returns: Status };
@@ -50,6 +59,16 @@ export type Commands = {
   try_hook: { takes: { project: string, id: string, sample: HookSample }, returns: HookTrial };
   unmute: { takes: {  }, returns: null };
 };
+
+export type Allowance = {
+/**
+ * What may now happen, where and for how long.
+ */
+summary: string,
+/**
+ * For the person to give Claude.
+ */
+retry_prompt: string, };
 
 export type Answer = { "answer": "allow" } | { "answer": "always", suggestion: number, } | { "answer": "deny", reason: string, } | { "answer": "replies", replies: Array<string>, };
 
@@ -80,6 +99,8 @@ export type Block = { stage: Stage, call: Call | null, by: Blocker, outcome: Blo
  * Names the exact call for "allow once", since its text may be masked or cut. Only for our own rules.
  */
 fingerprint: string | null, };
+
+export type BlockActions = { patch: string | null, can_allow_once: boolean, can_exempt: boolean, can_become_rule: boolean, };
 
 export type BlockOutcome = { "state": "denied" } | { "state": "asked" } | { "state": "answered", by: Answerer, allowed: boolean, comment: Text | null, } | { "state": "watched" } | { "state": "allowed_once" };
 
@@ -178,6 +199,12 @@ nested: boolean,
  * A fixed list of variables that name the terminal, window and pane.
  */
 terminal: { [key in string]: string }, };
+
+export type ConfigChange = { file: string, diff: Diff, };
+
+export type ConfigScope = "user" | "project" | "team";
+
+export type ConfigSource = "user" | "untrusted_team" | "team" | "project";
 
 export type Connection = { state: ConnectionState,
 /**
@@ -279,6 +306,8 @@ client?: Client, } & ({ "kind": "session" } & SessionChange | { "kind": "prompt"
 
 export type Erasure = { project?: string, since?: number, until?: number, };
 
+export type ExemptionView = { id: string, exemption: GuardExemption, summary: string, source: ConfigSource, };
+
 export type FailingIn = { project: string, count: number, };
 
 export type FailingNow = { since: number,
@@ -316,6 +345,76 @@ export type GlobalHooksSwitch = { switch: HooksSwitch,
  * The roots of the projects whose own files say otherwise.
  */
 overridden_in: Array<string>, };
+
+export type GuardEdit = { "edit": "add_rule", rule: GuardRule, } | { "edit": "replace_rule", rule: GuardRule, } | { "edit": "remove_rule", name: string, } | { "edit": "set_mode", name: string, mode: GuardMode | null, } | { "edit": "watch_only", on: boolean, } | { "edit": "exempt", exemption: GuardExemption, } | { "edit": "remove_exemption", id: string, };
+
+export type GuardExemption = {
+/**
+ * The rule's name.
+ */
+rule: string, tools?: Array<GuardGlob>,
+/**
+ * Whole commands, word for word. A last word of `*` stands for any further words.
+ */
+commands?: Array<string>,
+/**
+ * Files, written as in `.gitignore`.
+ */
+paths?: Array<GuardGlob>,
+/**
+ * Why, for whoever reads the file.
+ */
+message?: string, };
+
+export type GuardGlob = string;
+
+export type GuardMode = "off" | "watch" | "ask" | "deny";
+
+export type GuardPattern = string;
+
+export type GuardRule = { name: string, mode: GuardMode,
+/**
+ * What Claude is told. Say what to do instead.
+ */
+message?: string,
+/**
+ * Names of tools, such as `WebFetch` or `mcp__github__*`.
+ */
+tools?: Array<GuardGlob>,
+/**
+ * A regular expression that some text in the tool's input matches.
+ */
+input?: GuardPattern | null,
+/**
+ * Commands by their first words and any options, such as `terraform apply` or `git commit --no-verify`.
+ */
+commands?: Array<string>,
+/**
+ * Files that are changed or deleted, written as in `.gitignore`.
+ */
+paths?: Array<GuardGlob>,
+/**
+ * Whether reading those files counts too.
+ */
+reads?: boolean,
+/**
+ * A regular expression for text that a change must not add.
+ */
+new_text?: GuardPattern | null,
+/**
+ * A regular expression that the whole name of a new file must match.
+ */
+file_names?: GuardPattern | null, };
+
+export type GuardView = {
+/**
+ * Where "watch only" was switched on, if it is on.
+ */
+watch_only: ConfigSource | null, rules: Array<RuleView>, exemptions: Array<ExemptionView>, team_file: TeamFileView | null,
+/**
+ * Broken files, and settings that do nothing.
+ */
+warnings: Array<string>, };
 
 export type History = {
 /**
@@ -701,6 +800,18 @@ export type QuietHours = string;
 
 export type RecentRun = { id: number, at: number, outcome: TestOutcome, summary: string, };
 
+export type Replay = { summary: string, count: number,
+/**
+ * The latest of them.
+ */
+calls: Array<Row>,
+/**
+ * Why the count may be too low.
+ */
+caveat: string | null, };
+
+export type Replayed = { "rule": GuardRule } | { "named": string } | { "exemption": GuardExemption };
+
 export type Request = { need: Need, call: Call | null,
 /**
  * The command, file, question or plan.
@@ -736,6 +847,22 @@ note: string, tone: Tone,
  * Whether the person was notified, and if not, why.
  */
 notice: string | null, };
+
+export type RuleHits = { count: number, last_at: number, };
+
+export type RuleView = { name: string, summary: string,
+/**
+ * Apart from "watch only".
+ */
+mode: GuardMode,
+/**
+ * Where that mode was chosen, unless it is the rule's own.
+ */
+mode_source: ConfigSource | null,
+/**
+ * These two are absent for a built-in rule.
+ */
+source: ConfigSource | null, definition: GuardRule | null, hits: RuleHits | null, };
 
 export type Section = { heading: string, text: string, is_code: boolean, };
 
@@ -821,6 +948,12 @@ export type SwitchDecider = { source: HookSource, file: string, line: number, ke
 
 export type SwitchedCheck = { enabled: boolean, };
 
+export type TeamFileView = { file: string, content: string,
+/**
+ * Of that content.
+ */
+fingerprint: string, trust: Trust, };
+
 export type TestFailure = { name: Text, file: string | null, line: number | null, message: Text, runner: string | null,
 /**
  * The package, binary or file that the runner lists the test under.
@@ -886,6 +1019,8 @@ export type ToolUse = { phase: Phase, duration_ms?: number, error?: Text, call_i
  * The absolute path, the command, or a short form of the input.
  */
 target: Text, };
+
+export type Trust = "not_needed" | "awaited" | "given";
 
 export type TurnEnd = { message: Text, subagents_running: number,
 /**

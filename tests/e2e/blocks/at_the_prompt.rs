@@ -84,3 +84,14 @@ fn a_block_survives_an_interrupted_batch_and_queued_calls_are_none() {
 
     assert_outcomes(&sandbox, &["Write: blocked by your hook no.sh"]);
 }
+
+#[test]
+fn a_hook_that_answers_our_question_is_not_the_person() {
+    let (sandbox, shop) = connected();
+    let reply =
+        json!({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": {"behavior": "allow"}}});
+    let hooks = json!({"PermissionRequest": [hook("Bash", &format!("echo '{reply}'"))]});
+    shop.write(".claude/settings.json", json!({"hooks": hooks}).to_string());
+    Claude::new(&shop).interactive().turn("Clear them.", steps![Call::bash("git stash clear"), "Done."]);
+    assert_outcomes(&sandbox, &["Bash: rule drop-stash asked, a hook said yes"]);
+}

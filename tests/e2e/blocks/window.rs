@@ -1,8 +1,8 @@
 //! The Blocked view and the guard's settings.
 
-use testbed::{Call, Desktop, Session, Window, wait};
+use testbed::{Call, Claude, Desktop, Session, Window, steps, wait};
 
-use super::connected;
+use super::{connected, hook};
 
 fn choose(window: &Window, select: &str, value: &str) {
     let selector = format!("select[aria-label=\"{select}\"]");
@@ -116,4 +116,20 @@ fn the_first_run_says_what_is_stopped_and_offers_to_watch_only() {
 
     assert!(Session::new(&sandbox.project("shop")).propose(&Call::bash("cat .env")).is_null());
     assert_eq!(super::outcomes(&sandbox), ["Bash: rule secret-files would stop this (watch only)"]);
+}
+
+#[test]
+fn a_block_that_only_the_transcript_shows_arrives_by_itself() {
+    let (sandbox, shop) = connected();
+    shop.script("prompt.sh", "echo 'Not that.' >&2; exit 2");
+    let hooks = serde_json::json!({"hooks": {"UserPromptSubmit": [hook("", "./prompt.sh")]}});
+    shop.write(".claude/settings.json", hooks.to_string());
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.css("nav").named("Blocked").click();
+    window.wait_for_text("Nothing has been blocked");
+
+    Claude::new(&shop).try_turn("Do the forbidden thing.", steps![]);
+    window.wait_for_text("~/code/my shöp/.claude/settings.json");
+    window.named("Open the hook’s settings").wait();
 }

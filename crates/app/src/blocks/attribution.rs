@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path};
 
 use ::hooks::Hook;
 use config::Project;
-use journal::{Block, Blocker, Event, Stage, What};
+use journal::{Block, Blocker, Event, What};
 
 use crate::App;
 
@@ -25,31 +25,14 @@ impl Attribution {
         // A client that was started in a subfolder reads the settings there.
         *file = [checkout].into_iter().chain(event.origin.cwd.as_deref()).find_map(|folder| {
             let hooks = self.hooks.entry(folder.to_owned()).or_insert_with(|| {
-                app.files().list(&Project { checkout: folder.into(), ..Project::containing(Path::new(checkout)) }).hooks
+                app.files().hooks(&Project { checkout: folder.into(), ..Project::containing(Path::new(checkout)) })
             });
             let is_it = |hook: &&Hook| match plugin {
                 Some(plugin) => hook.owner.as_ref() == Some(plugin),
-                None => command.as_deref().is_some_and(|command| is_shown_as(hook, command)),
+                None => command.as_deref().is_some_and(|command| hook.is_recorded_as(command)),
             };
-            let found = hooks.iter().filter(|hook| runs_at(hook, *stage)).filter(is_it);
+            let found = hooks.iter().filter(|hook| hook.runs_at(*stage)).filter(is_it);
             found.min_by_key(|hook| !hook.enabled).map(|hook| app.dirs.abbreviate(&hook.file))
         });
     }
-}
-
-fn runs_at(hook: &Hook, stage: Stage) -> bool {
-    match stage {
-        Stage::Call => matches!(hook.event.as_str(), "PreToolUse" | "PermissionRequest"),
-        Stage::Prompt => hook.event.starts_with("UserPrompt"),
-        Stage::Result => hook.event.starts_with("PostTool"),
-        Stage::Stop => hook.event.ends_with("Stop"),
-    }
-}
-
-/// The client may have filled in a placeholder such as `${CLAUDE_PROJECT_DIR}`.
-fn is_shown_as(hook: &Hook, shown: &str) -> bool {
-    let mut pieces = hook.command.split("${");
-    let rest = pieces.next().and_then(|start| shown.strip_prefix(start));
-    let rest = pieces.fold(rest, |rest, piece| Some(rest?.split_once(piece.split_once('}')?.1)?.1));
-    hook.command == shown || hook.status_message.as_deref() == Some(shown) || rest == Some("")
 }

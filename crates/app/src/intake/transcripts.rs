@@ -116,7 +116,13 @@ impl Ledger<'_> {
             .is_none_or(|(_, run)| run.outcome != HookOutcome::TimedOut && !matches!(run.exit_code, Some(126 | 127)));
         let tests = has_ended
             .then(|| {
-                test_output::read(&test_output::Run { command: &line, output: &result.output, exit, cwd, checkout })
+                checks::Observed::read(&test_output::Run {
+                    command: &line,
+                    output: &result.output,
+                    exit,
+                    cwd,
+                    checkout,
+                })
             })
             .flatten();
 
@@ -124,15 +130,17 @@ impl Ledger<'_> {
         let duration_ms = hook_run.as_ref().and_then(|(_, run)| run.duration_ms);
         if let Some((key, run)) = hook_run {
             let found_failures = run.outcome == HookOutcome::Error
-                && tests.as_ref().is_some_and(|tests| tests.outcome != TestOutcome::Passed);
+                && tests.as_ref().is_some_and(|tests| tests.run.outcome != TestOutcome::Passed);
             let outcome = if found_failures { HookOutcome::TestsFailed } else { run.outcome };
             added += self.add_found(batch, event(key, What::Hook(HookRun { outcome, ..run })))?;
         }
-        if let Some(tests) = tests {
-            let mut event = event(
-                test_key,
-                What::Test(TestRun { started_by, duration_ms: tests.duration_ms.or(duration_ms), ..tests }),
-            );
+        if let Some(checks::Observed { run, elsewhere }) = tests {
+            let run = TestRun { started_by, duration_ms: run.duration_ms.or(duration_ms), ..run };
+            let mut event = event(test_key, What::Test(run));
+            if let Some(project) = &elsewhere {
+                event.origin = origin.moved_to(project);
+            }
+            let checkout = elsewhere.as_ref().map_or(checkout, |project| &project.checkout);
             if let (true, What::Test(run)) = (is_current(at) && !self.forgotten.covers(&event), &mut event.what) {
                 checks::standing::record(&self.app.dirs, checkout, run, at.unsigned_abs())?;
             }
