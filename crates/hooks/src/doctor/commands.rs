@@ -29,8 +29,10 @@ impl Doctor<'_> {
                 .any(|code| sets(&code.text, "PATH") || code.text.contains("activate") || code.text.contains("nvm"));
         for code in &codes {
             for (index, call) in code.calls.iter().enumerate() {
-                let is_optional = is_fallback(&code.calls, index);
-                if let Some(script) = call.script.as_ref().filter(|script| script.path.exists() || !is_optional) {
+                let others = alternatives(&code.calls, index);
+                let is_optional = !others.is_empty();
+                let is_spare = others.iter().any(|other| self.may_run(other));
+                if let Some(script) = call.script.as_ref().filter(|script| script.path.exists() || !is_spare) {
                     self.examine_script(hook, &codes, call, script);
                 }
                 if !is_optional && !has_own_path {
@@ -42,6 +44,12 @@ impl Doctor<'_> {
                 );
             }
         }
+    }
+
+    fn may_run(&mut self, call: &Call) -> bool {
+        let name = &call.command.argv[0];
+        call.script.as_ref().is_none_or(|script| script.path.exists())
+            && (call.is_supplied || name.contains(['/', '\\']) || !shell::is_known(name) || self.is_installed(name))
     }
 
     fn is_installed(&mut self, name: &str) -> bool {
@@ -170,13 +178,14 @@ fn is_probed(codes: &[Code], name: &str) -> bool {
     })
 }
 
-/// Whether it is one of two ways to do the job, as in `pwsh x.ps1 || ./x.sh`.
-fn is_fallback(calls: &[Call], index: usize) -> bool {
-    let is_pair = |pair: &[Call]| {
+/// The other ways to do the same job, as in `pwsh x.ps1 || ./x.sh`.
+fn alternatives(calls: &[Call], index: usize) -> Vec<&Call> {
+    let is_pair = |pair: &&[Call]| {
         pair[0].command.followed_by == Operator::Or
             && pair.iter().all(|call| !is_among(&call.command.argv[0], BUILT_IN))
     };
-    calls[index.saturating_sub(1)..calls.len().min(index + 2)].windows(2).any(is_pair)
+    let pairs = calls[index.saturating_sub(1)..calls.len().min(index + 2)].windows(2).filter(is_pair);
+    pairs.flatten().filter(|call| !std::ptr::eq(*call, &calls[index])).collect()
 }
 
 fn endless_stop(hook: &Hook, codes: &[Code], call: &Call) -> Option<Finding> {

@@ -72,7 +72,14 @@ impl Finding {
     }
 
     fn about(hook: &Hook, kind: Kind, texts: [&str; 3]) -> Self {
-        Self { hook: Some(hook.id.clone()), ..Self::new(kind, &hook.file, hook.line, texts) }
+        Self::new(kind, &hook.file, hook.line, texts).of(Some(hook))
+    }
+
+    /// Hooks on one line, or under one matcher, each keep their own finding.
+    fn of(self, hook: Option<&Hook>) -> Self {
+        let Some(hook) = hook else { return self };
+        let id = config::digest(&[self.id.as_bytes(), hook.id.as_bytes()])[..self.id.len()].to_owned();
+        Self { id, hook: Some(hook.id.clone()), ..self }
     }
 
     fn with(self, remedy: Option<Remedy>) -> Self {

@@ -102,7 +102,7 @@ impl Doctor<'_> {
             let hook =
                 hooks.iter().find(|it| it.file == *file && [&*pointer, parent(&pointer)].contains(&&*it.slot.pointer));
             let remedy = edit.filter(|_| is_editable).map(|edit| Remedy::Edit { pointer, was, edit });
-            self.findings.push(Finding { hook: hook.map(|hook| hook.id.clone()), ..finding.with(remedy) });
+            self.findings.push(finding.of(hook).with(remedy));
         }
         let at_top = document.hidden_keys("").into_iter().filter(|(key, _)| matches!(*key, "hooks" | "permissions"));
         for (key, line) in at_top.chain(document.hidden_keys("/hooks")) {
@@ -162,7 +162,7 @@ impl Doctor<'_> {
             let problem = format!("The matcher `{matcher}` {what}: {why}.");
             let finding = Finding::new(Kind::DeadMatcher, &hook.file, line, [&problem, &consequence, &fix]);
             let remedy = reach.correction.and_then(|meant| edit_of(hook, at, matcher, &meant));
-            self.findings.push(Finding { hook: Some(hook.id.clone()), ..finding.with(remedy) });
+            self.findings.push(finding.of(Some(hook)).with(remedy));
         }
         let Some(rule) = handler::condition(&hook.slot.handler) else { return };
         let tool = rule.split('(').next().unwrap_or_default();

@@ -62,6 +62,17 @@ fn a_switch_elsewhere_and_our_own_handlers_are_looked_at() {
     assert_finds(&world, OurHandlers, true);
 }
 
+#[test]
+fn hooks_on_one_line_each_get_their_finding() {
+    let world = World::new();
+    world.put(
+        Source::Project,
+        json!({"hooks": {"PreToolUse": [{"matcher": "bash", "hooks": [command("true"), command("exit")]}]}}),
+    );
+    let blamed: Vec<_> = findings(&world).into_iter().filter_map(|finding| finding.hook).collect();
+    assert_eq!(blamed, [world.id("true"), world.id("exit")]);
+}
+
 #[cfg(unix)]
 fn with_scripts() -> World {
     let world = World::new();
@@ -90,6 +101,7 @@ fn faults_in_commands_and_scripts_are_found() {
     let cases = [
         ("PreToolUse", "./gone.sh", MissingScript, false),
         ("PreToolUse", "python3 -u \"$CLAUDE_PROJECT_DIR\"/gone.py", MissingScript, false),
+        ("PreToolUse", "./gone.sh || powershell.exe -Command x", MissingScript, false),
         ("PreToolUse", "./plain.sh", NotExecutable, true),
         ("PreToolUse", "./crlf.sh", CarriageReturns, true),
         ("PreToolUse", "./odd", MissingInterpreter, false),
