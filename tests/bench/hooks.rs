@@ -1,11 +1,14 @@
 //! Listing and diagnosing 200 projects of 50 hooks, each in git and with a script of its own for every hook.
 
+use std::time::Instant;
+
 use serde_json::{Map, Value, json};
 use testbed::{Folder, Sandbox, programs::program};
 
-use crate::race::{Runner, race};
+use crate::race::{Runner, median};
 
 const PROJECTS: usize = 200;
+const ROUNDS: usize = 7;
 const HOOKS: usize = 50;
 const SCRIPT: &str = "#!/bin/sh\nfile=$(cat | grep -o migrations)\nif [ -n \"$file\" ]; then echo no >&2; exit 2; fi\n";
 
@@ -22,10 +25,19 @@ pub fn run() {
     for line in ["hooks list", "doctor", "hooks list --all", "doctor --all"] {
         let mut command = projects[0].command(program("tenterhook"));
         command.args(line.split(' '));
-        println!("| `tenterhook {line}` | {:.0} |", race([Runner::new(command, "")])[0]);
+        let mut runner = Runner::new(command, "");
+        report(&format!("`tenterhook {line}`"), |_| {
+            let start = Instant::now();
+            runner.run();
+            start.elapsed().as_secs_f64() * 1000.0
+        });
     }
     #[cfg(target_os = "linux")]
     window(&sandbox);
+}
+
+fn report(case: &str, round: impl FnMut(usize) -> f64) {
+    println!("| {case} | {:.0} |", median(&mut (1..=ROUNDS).map(round).collect::<Vec<_>>()));
 }
 
 fn project(sandbox: &Sandbox, number: usize) -> Folder {
@@ -44,7 +56,6 @@ fn project(sandbox: &Sandbox, number: usize) -> Folder {
 /// Timed inside the page, from a click to the frame that holds the result.
 #[cfg(target_os = "linux")]
 fn window(sandbox: &Sandbox) {
-    const ROUNDS: usize = 7;
     let desktop = testbed::Desktop::start(sandbox);
     let window = testbed::Window::open(&desktop);
     window.css("nav").wait();
@@ -62,18 +73,16 @@ fn window(sandbox: &Sandbox) {
         );
         window.script(&script).as_f64().expect("the page gave no time")
     };
-    let report = |case: &str, round: &dyn Fn(usize) -> f64| {
-        println!("| {case} | {:.0} |", crate::race::median(&mut (1..=ROUNDS).map(round).collect::<Vec<_>>()));
-    };
+
     let openings =
         [("the list of projects", "project-199"), ("the first badge", "50 hooks"), ("a project's hooks", "49.sh")];
     for (case, shown) in openings {
-        report(&format!("Window: open Projects, until {case}"), &|_| {
+        report(&format!("Window: open Projects, until {case}"), |_| {
             time("Settings", "Hooks in every project");
             time("Projects", shown)
         });
     }
-    report("Window: pick another project", &|number| {
+    report("Window: pick another project", |number| {
         time(&format!("project-{number:03}"), &format!("49.sh {number:03}"))
     });
 }

@@ -29,6 +29,7 @@ export type Commands = {
   hook_choices: { takes: {  }, returns: HookChoices };
   hook_definition: { takes: { project: string, id: string }, returns: HookDefinition };
   hook_expectations: { takes: { project: string }, returns: Array<HookExpectation> };
+  hook_folders: { takes: { root: string }, returns: Array<StartFolder> };
   hook_news: { takes: { root: string }, returns: HookNews };
   hook_sample: { takes: { project: string, id: string, event?: number | null }, returns: HookSample };
   hook_tally: { takes: { project: string }, returns: HookTally };
@@ -426,11 +427,7 @@ export type HookBoard = { hooks: Array<HookView>,
 /**
  * Those that are about no one hook.
  */
-findings: Array<DoctorFinding>, permissions: Array<PermissionRule>,
-/**
- * The project's root, then its other folders that have settings of their own.
- */
-folders: Array<StartFolder>, };
+findings: Array<DoctorFinding>, permissions: Array<PermissionRule>, };
 
 export type HookChoices = { events: Array<HookEventKind>, tools: Array<string>, };
 

@@ -31,6 +31,7 @@ use crate::{
 commands! {
     hook_board(project: String) -> Board;
     hook_tally(project: String) -> Tally;
+    hook_folders(root: String) -> Vec<StartFolder>;
     hook_news(root: String) -> News;
     double_notifiers() -> Vec<Hook>;
     hook_choices() -> Choices;
@@ -51,8 +52,6 @@ pub struct Board {
     /// Those that are about no one hook.
     pub findings: Vec<Finding>,
     pub permissions: Vec<Permission>,
-    /// The project's root, then its other folders that have settings of their own.
-    pub folders: Vec<StartFolder>,
 }
 
 #[derive(Debug, Serialize, TS)]
@@ -104,7 +103,7 @@ impl App {
             }
         };
         let hooks = listing.hooks.into_iter().map(view).collect();
-        Ok(Board { hooks, findings, permissions: listing.permissions, folders: self.folders_with_settings(&place) })
+        Ok(Board { hooks, findings, permissions: listing.permissions })
     }
 
     pub fn hook_tally(&self, project: String) -> Result<Tally> {

@@ -46,11 +46,9 @@ fn the_client_follows_each_switch_and_edit() {
     choose(&window, "Bash");
     field("Command").fill("echo first >&2; exit 2");
     field("Timeout (s)").fill("0");
-    field("Matcher").click();
     window.wait_for_text("would not load this hook");
     assert_eq!(field("Show the change…").property("disabled"), true);
     field("Timeout (s)").fill("20");
-    field("Matcher").click();
     choose(&window, "for everyone");
     window.click("Show the change…");
     confirm(&window, "echo first", "Save");

@@ -4,29 +4,32 @@
   import { call } from '../lib/backend';
   import { attempt, reviewEdit } from '../lib/shell.svelte';
   import { visible } from '../lib/words';
+  import Ticked from './Ticked.svelte';
 
   const { project, finding }: { project: string; finding: DoctorFinding } = $props();
 
   const { id, file, line, problem, consequence, fix, is_fixable } = $derived(finding);
+  // Under a hook it is plain which file is meant.
+  const place = $derived(finding.hook ? '' : `\`${file.split(/[\\/]/).slice(-3).join('/')}\`, line ${line}: `);
   let isOpen = $state(false);
 
   function mend(): void {
     void reviewEdit(
       { edit: 'fix', project, finding: id },
-      { title: visible(problem), confirm: 'Fix it', done: 'Fixed.' },
+      { title: visible(problem).replaceAll('`', ''), confirm: 'Fix it', done: 'Fixed.' },
     );
   }
 </script>
 
 <div class="stack bad">
   <div class="row">
-    <span class="grow prose">{visible(problem)} {consequence}</span>
+    <span class="grow prose"><Ticked text="{place}{problem} {consequence}" /></span>
     <button class="link" aria-label="How to fix: {problem}" aria-expanded={isOpen} onclick={() => (isOpen = !isOpen)}>
       How to fix
     </button>
   </div>
   {#if isOpen}
-    <p class="prose">{visible(fix)}</p>
+    <p class="prose"><Ticked text={fix} /></p>
     <div class="row">
       <code class="grow prose">{file}:{line}</code>
       <button class="link" onclick={() => attempt(call('open_file', { file, line }))}>Open the file</button>

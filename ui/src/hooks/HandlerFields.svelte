@@ -29,11 +29,9 @@
   <label class="field">
     Timeout (s)
     <input
-      inputmode="decimal"
-      size="8"
-      value={textOf(handler.timeout)}
-      onchange={({ currentTarget: { value } }) =>
-        set('timeout', value.trim() && (Number.isFinite(+value) ? +value : value))}
+      type="number"
+      step="any"
+      bind:value={() => handler.timeout, (seconds) => set('timeout', seconds ?? undefined)}
     />
   </label>
 </div>

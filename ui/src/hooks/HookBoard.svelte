@@ -18,7 +18,8 @@
   const NEW: HookDefinition = { event: 'PreToolUse', matcher: null, handler: { type: 'command' } };
 
   let chosen = $state<string>();
-  const project = $derived(chosen ?? root);
+  const folders = new Live(() => call('hook_folders', { root }), 'settings');
+  const project = $derived(folders.value?.find(({ folder }) => folder === chosen)?.folder ?? root);
   const board = new Live(() => {
     void revision;
     return call('hook_board', { project });
@@ -38,12 +39,12 @@
 
 {#if board.error}<p class="callout bad" role="alert">{board.error}</p>{/if}
 {#if board.value}
-  {const { folders, findings, permissions } = $derived(board.value)}
-  {#if folders.length > 1}
+  {const { findings, permissions } = $derived(board.value)}
+  {#if folders.value && folders.value.length > 1}
     <label class="row spaced">
       <span class="fixed">When Claude Code starts in</span>
       <select class="grow" bind:value={() => project, (folder) => (chosen = folder)}>
-        {#each folders as { folder, path } (folder)}<option value={folder}>{path}</option>{/each}
+        {#each folders.value as { folder, path } (folder)}<option value={folder}>{path}</option>{/each}
       </select>
     </label>
   {/if}

@@ -8,6 +8,7 @@
   import Dialog from '../parts/Dialog.svelte';
   import { asHandler } from './handler';
   import HandlerFields from './HandlerFields.svelte';
+  import Ticked from './Ticked.svelte';
 
   interface Props {
     project: string;
@@ -103,10 +104,12 @@
       {#each Object.entries(FILES) as [value, name] (value)}<option {value}>{name}</option>{/each}
     </select>
   </label>
-  {#each opinion.value?.warnings ?? [] as warning (warning)}<p class="callout warning">{warning}</p>{/each}
+  {#each opinion.value?.warnings ?? [] as warning (warning)}<p class="callout warning">
+      <Ticked text={warning} />
+    </p>{/each}
   {#if opinion.value?.refusal && !isBlank}
     <p class="callout bad" role="alert" {@attach (shown) => shown.scrollIntoView({ block: 'nearest' })}>
-      {sentence(opinion.value.refusal)}
+      <Ticked text={sentence(opinion.value.refusal)} />
     </p>
   {/if}
   {#snippet extra()}

@@ -7,6 +7,7 @@
   import Switch from '../parts/Switch.svelte';
   import { isEditable, nameOf, switchHook } from './changes';
   import FindingNote from './FindingNote.svelte';
+  import Ticked from './Ticked.svelte';
 
   interface Props {
     project: string;
@@ -34,19 +35,21 @@
       <div class="mono command" title={hook.command}>{visible(hook.command)}</div>
       <div class="soft prose">{visible(hook.details)}</div>
       {#if control.kind === 'locked'}<div class="soft prose">{control.text}</div>{/if}
-      {#if hook.why_idle && findings.length === 0}<div class="soft prose">{hook.why_idle}</div>{/if}
-      {#if hook.advice}<div class="soft prose">{hook.advice}</div>{/if}
+      {#if hook.why_idle && findings.length === 0}<div class="soft prose"><Ticked text={hook.why_idle} /></div>{/if}
+      {#if hook.advice}<div class="soft prose"><Ticked text={hook.advice} /></div>{/if}
     </div>
   </div>
-  {#if hook.state}<Badge tone={hook.state.tone}>{hook.state.word}</Badge>{/if}
-  {#if isEditable(hook)}
-    <button aria-label="Edit {name}" onclick={onedit}>Edit</button>
-  {:else}
-    <button aria-label="Open the file of {name}" onclick={() => attempt(call('open_file', { file, line }))}>
-      Open
-    </button>
-  {/if}
-  {#if hook.type === 'command'}<button aria-label="Try {name}" onclick={ontry}>Try</button>{/if}
+  <div class="row">
+    {#if hook.state}<Badge tone={hook.state.tone}>{hook.state.word}</Badge>{/if}
+    {#if isEditable(hook)}
+      <button aria-label="Edit {name}" onclick={onedit}>Edit</button>
+    {:else}
+      <button aria-label="Open the file of {name}" onclick={() => attempt(call('open_file', { file, line }))}>
+        Open
+      </button>
+    {/if}
+    {#if hook.type === 'command'}<button aria-label="Try {name}" onclick={ontry}>Try</button>{/if}
+  </div>
 </div>
 {#each findings as finding (finding.id)}<FindingNote {project} {finding} />{/each}
 {#if hook.enabled && failing && findings.length === 0}

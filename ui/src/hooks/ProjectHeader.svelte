@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../bindings';
-  import { moment } from '../lib/words';
+  import { time } from '../lib/words';
   import Switch from '../parts/Switch.svelte';
   import PauseDialog from './PauseDialog.svelte';
 
@@ -18,16 +18,16 @@
   <span>{is_on ? 'Hooks are on' : 'Hooks are off here'}</span>
   <Switch label="Hooks in this project" on={is_on} disabled={is_locked} onchange={onswitch} />
 </header>
-<p class="soft prose">
+<p class="soft">
   {#if project.decided_in}Decided by <code>{decided_by?.key}</code> in <code>{project.decided_in}</code>.{/if}
-  {#if !is_locked}
+  {#if is_on && !is_locked}
     Switching off sets <code>disableAllHooks</code> in <code>.claude/settings.local.json</code>, for you only. It covers
     every worktree, hides a custom status line and stops Tenterhook’s guard too.
   {/if}
 </p>
 {#if paused_until}
   <div class="callout warning row">
-    <span class="grow">Paused, and so unguarded. The pause ends: {moment(paused_until)}.</span>
+    <span class="grow">Paused, and so unguarded, until {time(paused_until)}.</span>
     <button class="link" onclick={() => onswitch(true)}>End the pause now</button>
   </div>
 {/if}
@@ -42,7 +42,7 @@
     min-width: 90px;
   }
   p {
-    white-space: normal;
+    overflow-wrap: anywhere;
   }
   .callout {
     margin-top: 12px;

@@ -3,7 +3,7 @@
   import type { ProjectView } from '../bindings';
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
-  import { count, time } from '../lib/words';
+  import { count, duration } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
   import Switch from '../parts/Switch.svelte';
 
@@ -25,6 +25,15 @@
     return isWanted ? call('hook_tally', { project: root }) : undefined;
   }, 'settings');
 
+  let now = $state(Date.now());
+
+  $effect(() => {
+    if (!project.switch.paused_until) return;
+    now = Date.now();
+    const clock = setInterval(() => (now = Date.now()), 1000);
+    return () => clearInterval(clock);
+  });
+
   function watchSight(row: HTMLElement): () => void {
     const observer = new IntersectionObserver((changes) => (isInSight = changes.at(-1)?.isIntersecting ?? false));
     observer.observe(row);
@@ -40,7 +49,7 @@
   {#if project.is_missing}
     <Badge>missing</Badge>
   {:else if project.switch.paused_until}
-    <Badge tone="warning">off until {time(project.switch.paused_until)}</Badge>
+    <Badge tone="warning">off · {duration(project.switch.paused_until - now)}</Badge>
   {:else if !project.switch.is_on}
     <Badge tone="warning">off</Badge>
   {:else if tally.value?.broken}

@@ -6,6 +6,7 @@
   import { dotted, moment, sentence, visible } from '../lib/words';
   import Dialog from '../parts/Dialog.svelte';
   import { nameOf } from './changes';
+  import Ticked from './Ticked.svelte';
 
   const { project, hook, onclose }: { project: string; hook: HookView; onclose: () => void } = $props();
 
@@ -77,7 +78,7 @@
         <span class="soft">
           {dotted(exit_code !== null && `exit code ${exit_code}`, duration_ms !== null && `${duration_ms} ms`)}
         </span>
-        {#if reason !== stderr.trim()}<p class="prose">{visible(reason)}</p>{/if}
+        {#if reason !== stderr.trim()}<p class="prose"><Ticked text={reason} /></p>{/if}
       </div>
       {#each Object.entries({ stdout, stderr }).filter(([, output]) => output) as [stream, output] (stream)}
         <div>

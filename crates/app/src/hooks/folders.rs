@@ -53,8 +53,9 @@ impl App {
         projects
     }
 
-    pub(super) fn folders_with_settings(&self, place: &Project) -> Vec<StartFolder> {
-        let places = self.with_inner_folders(vec![Project::containing(&place.root)]).into_iter();
-        places.map(|it| StartFolder { path: self.dirs.abbreviate(&it.checkout), folder: it.checkout }).collect()
+    /// The root, then the project's other folders that have settings of their own.
+    pub fn hook_folders(&self, root: String) -> Result<Vec<StartFolder>> {
+        let places = self.with_inner_folders(vec![Project::containing(Path::new(&root))]).into_iter();
+        Ok(places.map(|it| StartFolder { path: self.dirs.abbreviate(&it.checkout), folder: it.checkout }).collect())
     }
 }

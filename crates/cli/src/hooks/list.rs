@@ -27,6 +27,7 @@ pub fn hooks(cx: &Context, all: bool) -> Result<()> {
             }
         } else {
             show_board(cx, &place, &board)?;
+            if all { output::plain("") } else { mention_other_folders(cx, &place) }?;
         }
         // A file that does not parse has no hooks to list, which must not pass for having none.
         for it in board.findings.iter().filter(|it| it.kind == hooks::Kind::FileIgnored) {
@@ -54,8 +55,12 @@ fn show_board(cx: &Context, place: &Project, board: &Board) -> Result<()> {
         let source = format!("{:?}", it.source).to_lowercase();
         vec![(PLAIN, format!("  {}", it.effect)), (DIM, source), (PLAIN, words::line(&it.rule, LONGEST_LINE))]
     });
-    output::table(&rules.collect::<Vec<_>>())?;
-    for other in board.folders.iter().filter(|it| it.folder != place.checkout) {
+    output::table(&rules.collect::<Vec<_>>())
+}
+
+fn mention_other_folders(cx: &Context, place: &Project) -> Result<()> {
+    for other in cx.app.hook_folders(place.root.display().to_string())?.iter().filter(|it| it.folder != place.checkout)
+    {
         say(DIM, &format!("\nA session started in {} has other settings; list them with --project.", other.path))?;
     }
     Ok(())
