@@ -79,7 +79,7 @@ impl App {
             if history.prune(now - Millis::from(days) * DAY)? {
                 return Ok(true);
             }
-            for file in fs::read_dir(state::keyed_dir(&self.dirs)).into_iter().flatten().flatten() {
+            for file in fs::read_dir(self.dirs.keyed_state()).into_iter().flatten().flatten() {
                 let age =
                     file.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
                 if age.is_some_and(|age| age > STATE_KEPT) {

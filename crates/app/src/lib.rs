@@ -63,15 +63,28 @@ impl App {
     fn with_history<T>(&self, work: impl FnOnce(&mut History) -> Result<T>) -> Result<T> {
         let path = self.dirs.history();
         let idle = lock(&self.connections).pop().filter(|history| history.is_at(&path));
-        let mut history = idle.map_or_else(|| History::open(&path), Ok)?;
+        let mut history = match idle.map_or_else(|| History::open(&path), Ok) {
+            Err(error) if history::is_damage(&error) => self.set_history_aside().and_then(|()| History::open(&path))?,
+            opened => opened?,
+        };
         let result = work(&mut history);
         if result.as_ref().is_err_and(history::is_damage) && history.is_at(&path) {
             drop(history);
-            lock(&self.connections).clear();
-            history = History::replace_damaged(&path)?;
+            self.set_history_aside()?;
+        } else {
+            lock(&self.connections).push(history);
         }
-        lock(&self.connections).push(history);
         result
+    }
+
+    fn set_history_aside(&self) -> Result<()> {
+        lock(&self.connections).clear();
+        let message = format!(
+            "The history was damaged, so a new one was started. `tenterhook import` brings back blocks and test runs. \
+             The old one is kept as {}.",
+            History::set_aside(&self.dirs.history())?.display()
+        );
+        journal::append(&self.dirs.journal(), &[journal::Event::problem(journal::Origin::default(), &message)])
     }
 }
 

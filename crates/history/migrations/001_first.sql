@@ -16,7 +16,7 @@ CREATE TABLE events (
     ran      INTEGER NOT NULL,
     -- Whether the person was notified, and if not, why.
     notice   TEXT,
-    -- What a search looks at, in lower case.
+    -- What a search looks at, in lower case, after a tag for each value that can be filtered by.
     words    TEXT NOT NULL,
     event    TEXT NOT NULL
 ) STRICT;
@@ -31,6 +31,7 @@ CREATE INDEX hook_runs_by_project ON events (project) WHERE kind = 'hook';
 CREATE VIRTUAL TABLE search USING fts5 (
     words, content = events, content_rowid = place, columnsize = 0, tokenize = 'trigram case_sensitive 1'
 );
+CREATE VIRTUAL TABLE search_terms USING fts5vocab (search, instance);
 
 CREATE TABLE projects (
     root    TEXT PRIMARY KEY,

@@ -1,11 +1,10 @@
 use std::{
     fs::{self, File},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
-use journal::{Event, Origin};
 use rusqlite::{Connection, ErrorCode};
 use rusqlite_migration::{M, Migrations};
 
@@ -16,13 +15,9 @@ const MIGRATIONS: [M; 1] = [M::up(include_str!("../migrations/001_first.sql"))];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl History {
-    /// Creates or upgrades the database. A damaged one is set aside, and one from a newer version is refused.
+    /// Creates or upgrades the database. One from a newer version is refused.
     pub fn open(path: &Path) -> Result<Self> {
-        match Self::connect(path) {
-            Err(error) if is_damage(&error) => Self::replace_damaged(path),
-            opened => opened,
-        }
-        .with_context(|| format!("could not open the history in {}", path.display()))
+        Self::connect(path).with_context(|| format!("could not open the history in {}", path.display()))
     }
 
     /// False once the file has been deleted or set aside, after which this connection would write into the void.
@@ -30,25 +25,17 @@ impl History {
         identity(path) == self.file
     }
 
-    /// Moves the files aside, never deleting them, and starts a new history that says so.
-    pub fn replace_damaged(path: &Path) -> Result<Self> {
+    /// Moves a damaged database out of the way, never deleting it, and returns where it now is.
+    pub fn set_aside(path: &Path) -> Result<PathBuf> {
         let aside = path.with_extension(format!("damaged-{}.db", journal::now()));
         for suffix in ["", "-wal", "-shm"] {
             let [from, to] = [path, &aside].map(|path| format!("{}{suffix}", path.display()));
             if Path::new(&from).exists() {
-                fs::rename(&from, &to).with_context(|| format!("it is damaged, and could not be moved to {to}"))?;
+                fs::rename(&from, &to)
+                    .with_context(|| format!("the history is damaged, and could not be moved to {to}"))?;
             }
         }
-        let mut history = Self::connect(path)?;
-        let message = format!(
-            "The history was damaged, so a new one was started. The old one is kept as {}. \
-             `tenterhook import` brings back blocks and test runs.",
-            aside.display()
-        );
-        let mut batch = history.batch()?;
-        batch.add(&Event::problem(Origin::default(), &message))?;
-        batch.commit()?;
-        Ok(history)
+        Ok(aside)
     }
 
     fn connect(path: &Path) -> Result<Self> {

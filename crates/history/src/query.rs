@@ -8,7 +8,8 @@ use crate::{Entry, History, Id, Place, first_place_at, words};
 
 const COLUMNS: &str = "id, place, notice, event";
 /// The search index knows runs of three characters.
-const SHORTEST_INDEXED_TERM: usize = 3;
+const RUN: usize = 3;
+const MAX_RUNS: usize = 12;
 const MAX_TERMS: usize = 32;
 
 /// Which events to list. Every part that is set must hold.
@@ -41,18 +42,18 @@ pub struct Query {
 }
 
 impl Query {
-    fn to_sql(&self) -> (String, Vec<Value>) {
-        let terms: Vec<String> =
-            self.search.iter().flat_map(|search| search.split_whitespace()).take(MAX_TERMS).map(words::fold).collect();
-        let is_rare_kind =
-            self.kind.is_some_and(|kind| !matches!(kind, Kind::Tool | Kind::Step | Kind::Other | Kind::Hook));
-        let is_weighty = is_rare_kind || self.blocker.is_some() || (self.kind == Some(Kind::Hook) && !self.everything);
-        // A narrow filter leaves so few rows that reading them beats walking the search index.
-        let is_narrow = is_weighty || self.turn.is_some() || self.after_id.is_some();
-        let (indexed, scanned): (Vec<_>, Vec<_>) =
-            terms.into_iter().partition(|term| !is_narrow && term.chars().count() >= SHORTEST_INDEXED_TERM);
+    fn terms(&self) -> impl Iterator<Item = String> {
+        self.search.iter().flat_map(|search| search.split_whitespace()).take(MAX_TERMS).map(words::fold)
+    }
+
+    fn kind(&self) -> Option<Kind> {
+        self.kind.or(self.blocker.as_ref().map(|_| Kind::Blocked))
+    }
+
+    /// `matching` is what the search index is to narrow the rows down to, if anything.
+    fn to_sql(&self, matching: Option<String>) -> (String, Vec<Value>) {
         let (table, place) = match () {
-            () if !indexed.is_empty() => ("search CROSS JOIN events ON place = search.rowid", "search.rowid"),
+            () if matching.is_some() => ("search CROSS JOIN events ON place = search.rowid", "search.rowid"),
             () if self.after_id.is_some() => ("events INDEXED BY sqlite_autoindex_events_1", "place"),
             () if self.turn.is_some() => ("events INDEXED BY events_by_turn", "place"),
             () if self.kind == Some(Kind::Hook) && self.everything && self.project.is_some() => {
@@ -60,29 +61,24 @@ impl Query {
             }
             () => ("events", "place"),
         };
-
-        let weight = match () {
-            () if self.turn.is_some() => "weight < 2",
-            () if is_weighty => "weight = 0",
-            () if self.everything || self.kind.is_some() => "true",
-            () => "weight < 2",
+        // Weight and kind are written out, since SQLite only uses a partial index for a constant.
+        let weight = match self.kind() {
+            _ if self.turn.is_some() => "weight < 2",
+            None | Some(Kind::Hook) if self.everything => "true",
+            None => "weight < 2",
+            Some(Kind::Tool | Kind::Step | Kind::Other) => "true",
+            Some(_) => "weight = 0",
         };
-        let (mut sql, mut values) = (format!("SELECT {COLUMNS} FROM {table} WHERE {weight}"), Vec::new());
-        // Written out, since SQLite only uses a partial index for a constant.
-        if let Some(kind) = self.kind.or(self.blocker.as_ref().map(|_| Kind::Blocked)) {
-            sql += &format!(" AND kind = '{}'", kind.name());
-        }
+        let kind = self.kind().map(|kind| format!(" AND kind = '{}'", kind.name())).unwrap_or_default();
+        let (mut sql, mut values) = (format!("SELECT {COLUMNS} FROM {table} WHERE {weight}{kind}"), Vec::new());
         let mut require = |condition: &str, value: Option<Value>| {
             if let Some(value) = value {
                 sql += &format!(" AND {condition}");
                 values.push(value);
             }
         };
-        let phrases: Vec<String> = indexed.iter().map(|term| format!("\"{}\"", term.replace('"', "\"\""))).collect();
-        require("search MATCH ?", (!phrases.is_empty()).then(|| phrases.join(" ").into()));
-        for term in scanned {
-            require("instr(events.words, ?)", Some(term.into()));
-        }
+        require("search MATCH ?", matching.map(Value::from));
+        self.terms().for_each(|term| require("instr(events.words, ?)", Some(term.into())));
         for (column, value) in
             [("project", &self.project), ("turn", &self.turn), ("tool", &self.tool), ("blocker", &self.blocker)]
         {
@@ -99,6 +95,10 @@ impl Query {
     }
 }
 
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
+}
+
 pub(crate) fn event_in(row: &Row, column: usize) -> rusqlite::Result<Event> {
     serde_json::from_str(row.get_ref(column)?.as_str()?)
         .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
@@ -109,9 +109,52 @@ fn entry(row: &Row) -> rusqlite::Result<Entry> {
 }
 
 impl History {
+    /// `None` where another index serves better.
+    fn matching(&self, query: &Query) -> Result<Option<String>> {
+        if query.turn.is_some() || query.after_id.is_some() {
+            return Ok(None);
+        }
+        let mut parts = Vec::new();
+        for term in query.terms() {
+            parts.extend(if term.chars().count() < RUN {
+                self.runs_starting_with(&term)?
+            } else {
+                Some(quoted(&term))
+            });
+        }
+        if parts.is_empty() && query.tool.is_none() && query.blocker.is_none() {
+            return Ok(None);
+        }
+        let tags = words::tags([
+            query.kind().map(Kind::name),
+            query.project.as_deref(),
+            query.tool.as_deref(),
+            query.blocker.as_deref(),
+        ]);
+        parts.extend(tags.map(|tag| quoted(&tag)));
+        Ok(Some(parts.join(" AND ")))
+    }
+
+    /// For a term too short for the index. `None` if it is so common that reading the rows finds it sooner.
+    fn runs_starting_with(&self, term: &str) -> Result<Option<String>> {
+        let mut next = self.db.prepare_cached("SELECT term FROM search_terms WHERE term >= ? LIMIT 1")?;
+        // No row holds the first, which keeps the list from being empty.
+        let (mut runs, mut from) = (vec![quoted("NIL")], term.to_owned());
+        while let Some(run) =
+            next.query_row([&from], |row| row.get::<_, String>(0)).optional()?.filter(|run| run.starts_with(term))
+        {
+            if runs.len() > MAX_RUNS {
+                return Ok(None);
+            }
+            runs.push(quoted(&run));
+            from = run + " ";
+        }
+        Ok(Some(format!("({})", runs.join(" OR "))))
+    }
+
     /// Hands over one entry at a time, so any number fit in memory.
     pub fn each(&self, query: &Query, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-        let (sql, values) = query.to_sql();
+        let (sql, values) = query.to_sql(self.matching(query)?);
         self.db.prepare_cached(&sql)?.query_map(params_from_iter(values), entry)?.try_for_each(|entry| take(entry?))
     }
 

@@ -42,7 +42,22 @@ pub fn of(event: &Event) -> String {
         words.extend(event.origin.project.as_deref().and_then(|root| root.rsplit(['/', '\\']).next()));
         words.extend(event.origin.branch.as_deref());
     }
-    fold(&words.join("\n"))
+    let blocker = if let What::Blocked(block) = &event.what { Some(block.by.name()) } else { None };
+    let tool = event.what.call().map(|call| call.tool.as_str());
+    let tags = tags([Some(event.what.kind().name()), event.origin.project.as_deref(), tool, blocker]);
+    // With the padding, a run of three characters starts at every character of the text.
+    tags.chain([fold(&words.join("\n")), "\n\n".to_owned()]).collect()
+}
+
+/// For a kind, a project, a tool and a blocker, three private characters each. The search index can then skip
+/// straight to the rows that hold both a word and a filter's value. Two values may share a tag.
+pub fn tags(values: [Option<&str>; 4]) -> impl Iterator<Item = String> {
+    const PRIVATE_USE: u32 = 0xe000;
+    const EACH: u32 = 1_600;
+    (0..).zip(values).filter_map(|(column, value)| {
+        let tag = char::from_u32(PRIVATE_USE + column * EACH + crc32fast::hash(value?.as_bytes()) % EACH)?;
+        Some(String::from_iter([tag; 3]))
+    })
 }
 
 /// Searches ignore case. SQLite would take a NUL for the end of the text.

@@ -95,10 +95,11 @@ fn search_takes_any_text_as_text() {
     let (_dir, mut history) = empty();
     let commands = ["cat \"Résumé\" OR x", "ls -l 100%", "echo 日本語のテスト", "a\0b NEAR(c)"];
     add(&mut history, &commands.map(|command| tool(command, command, Phase::Started)));
-    for (search, index) in [("RÉSUM", 0), ("é\" or", 0), ("%", 1), ("-l", 1), ("本語の", 2), ("near(c", 3)] {
+    for (search, index) in [("RÉSUM", 0), ("é\" or", 0), ("%", 1), ("-l", 1), ("本語", 2), ("スト", 2), ("near(c", 3)]
+    {
         assert_eq!(found(&history, search), [commands[index]], "{search}");
     }
-    assert!(found(&history, "'; DROP TABLE events; -- *").is_empty());
+    assert!(found(&history, "zq").is_empty() && found(&history, "'; DROP TABLE events; -- *").is_empty());
 }
 
 #[test]
@@ -146,11 +147,9 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_left_alone() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("history.db");
     fs::write(&path, "not a database, but somebody's data").unwrap();
-    let history = History::open(&path).unwrap();
-    assert_eq!(history.list(&Query::default()).unwrap()[0].event.what.kind(), Kind::Problem);
-    drop(history);
-    let mut files = fs::read_dir(dir.path()).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
-    assert!(files.any(|bytes| bytes.starts_with(b"not a database")));
+    assert!(history::is_damage(&History::open(&path).err().unwrap()));
+    assert!(fs::read(History::set_aside(&path).unwrap()).unwrap().starts_with(b"not a database"));
+    drop(History::open(&path).unwrap());
 
     rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
     let before = fs::read(&path).unwrap();

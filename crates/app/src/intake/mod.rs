@@ -47,7 +47,9 @@ impl App {
     /// Takes in everything that is new.
     pub fn catch_up(&self) -> Result<Round> {
         loop {
-            let round = self.take_in(journal::Reader::new(&self.dirs.journal()))?;
+            let take_in = || self.take_in(journal::Reader::new(&self.dirs.journal()));
+            // A damaged history has been set aside by now, and the new one gets what the journal still holds.
+            let round = take_in().or_else(|error| if history::is_damage(&error) { take_in() } else { Err(error) })?;
             if !round.has_more {
                 return Ok(round);
             }
