@@ -54,7 +54,7 @@ impl<'a> Run<'a> {
     }
 
     pub fn settings(&mut self) -> Settings {
-        let settings = Settings::load(&self.out.dirs, Some(&self.project));
+        let settings = Settings::load_for_hook(&self.out.dirs, &self.project);
         for problem in &settings.problems {
             self.out.problem(&format!("{problem} The built-in rules still hold."));
         }

@@ -47,6 +47,11 @@ impl Dirs {
         self.data.join("state")
     }
 
+    /// Small files for one session or checkout each. They are cleared away after a month without a change.
+    pub fn keyed_state(&self) -> PathBuf {
+        self.state().join("keyed")
+    }
+
     /// Locked for as long as the tray app runs.
     pub fn app_lock(&self) -> PathBuf {
         self.state().join("app.lock")

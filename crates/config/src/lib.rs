@@ -5,6 +5,7 @@ mod dirs;
 pub mod edit;
 pub mod files;
 pub mod guard;
+mod memo;
 pub mod notifications;
 mod project;
 mod settings;

@@ -134,14 +134,18 @@ pub struct Settings {
 impl Settings {
     /// With no project, the person's defaults.
     pub fn load(dirs: &Dirs, project: Option<&Project>) -> Self {
+        Self::of(dirs, project, Texts::read(dirs, project))
+    }
+
+    pub(crate) fn of(dirs: &Dirs, project: Option<&Project>, texts: Texts) -> Self {
         let mut settings = Self::default();
-        let (user, _) = settings.read::<UserFile>(&dirs.config_file()).unwrap_or_default();
+        let (user, _) = settings.parse::<UserFile>(&dirs.config_file(), texts.user).unwrap_or_default();
         settings
             .apply(Layer { guard: user.guard, checks: user.checks, notifications: user.notifications }, Source::User);
         (settings.push, settings.history, settings.editor) = (user.push, user.history, user.editor);
         let Some(project) = project else { return settings };
 
-        if let Some((team, text)) = settings.read::<TeamFile>(&project.team_file()) {
+        if let Some((team, text)) = settings.parse::<TeamFile>(&project.team_file(), texts.team) {
             settings.awaits_trust = team.needs_trust() && !trust::is_trusted(dirs, project, &text);
             let source = if settings.awaits_trust { Source::UntrustedTeam } else { Source::Team };
             settings.apply(Layer { guard: team.guard, checks: team.checks, ..Layer::default() }, source);
@@ -158,13 +162,29 @@ impl Settings {
         self.notifications.apply(layer.notifications);
     }
 
-    fn read<T: DeserializeOwned>(&mut self, file: &Path) -> Option<(T, String)> {
-        let parsed = read_text(file).transpose()?.and_then(|text| Ok((parse(file, &text)?, text)));
+    fn parse<T: DeserializeOwned>(&mut self, file: &Path, text: FileText) -> Option<(T, String)> {
+        let parsed = text.transpose()?.and_then(|text| Ok((parse(file, &text)?, text)));
         parsed.map_err(|problem| self.problems.push(problem)).ok()
     }
 }
 
-pub(crate) fn read_text(file: &Path) -> Result<Option<String>, Problem> {
+/// `None` if there is no such file.
+type FileText = Result<Option<String>, Problem>;
+
+/// The two files, as read at one moment.
+pub(crate) struct Texts {
+    pub user: FileText,
+    pub team: FileText,
+}
+
+impl Texts {
+    pub fn read(dirs: &Dirs, project: Option<&Project>) -> Self {
+        let team = project.map_or(Ok(None), |project| read_text(&project.team_file()));
+        Self { user: read_text(&dirs.config_file()), team }
+    }
+}
+
+pub(crate) fn read_text(file: &Path) -> FileText {
     let problem = |error: std::io::Error| Problem { file: file.to_owned(), line: None, cause: error.to_string() };
     files::read_text(file, MAX_FILE_BYTES).map_err(problem)
 }

@@ -21,7 +21,7 @@ impl<T: Default + Serialize + DeserializeOwned> Fact<T> {
         Self { path: dirs.state().join(format!("{name}.json")), value: PhantomData }
     }
 
-    /// One of many, such as one for each session. These are cleared away after a month without a change.
+    /// One of many, such as one for each session.
     pub fn keyed(dirs: &Dirs, kind: &str, key: &str) -> Self {
         Self { path: keyed_path(dirs, kind, key).with_extension("json"), value: PhantomData }
     }
@@ -51,14 +51,9 @@ impl<T: Default + Serialize + DeserializeOwned> Fact<T> {
     }
 }
 
-/// The folder of everything that [`Fact::keyed`] and [`Lock::keyed_path`] make.
-pub fn keyed_dir(dirs: &Dirs) -> PathBuf {
-    dirs.state().join("keyed")
-}
-
 /// Keys come from outside, so they never become part of a path.
 fn keyed_path(dirs: &Dirs, kind: &str, key: &str) -> PathBuf {
-    keyed_dir(dirs).join(format!("{kind}-{}", &config::digest(&[key.as_bytes()])[..32]))
+    dirs.keyed_state().join(format!("{kind}-{}", &config::digest(&[key.as_bytes()])[..32]))
 }
 
 /// A lock between processes. It ends when dropped, or when its holder dies.
