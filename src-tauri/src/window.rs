@@ -69,6 +69,7 @@ fn show(handle: &AppHandle) -> tauri::Result<()> {
     }
     let window = WebviewWindowBuilder::new(handle, LABEL, WebviewUrl::default())
         .title("Tenterhook")
+        .data_directory(handle.state::<Arc<App>>().dirs.data.join("webview"))
         .inner_size(1120.0, 700.0)
         .min_inner_size(720.0, 480.0)
         .on_navigation(|url| url.scheme() == "tauri" || url.host_str() == Some("tauri.localhost"))
