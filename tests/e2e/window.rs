@@ -1,1 +1,167 @@
-//! The window.
+//! The window as a whole: the keyboard, accessibility, live lists and hostile text.
+
+use serde_json::{Value, json};
+use testbed::{Call, Desktop, Folder, Sandbox, Session, Theme, Window, programs, wait};
+
+const VIEWS: [&str; 6] = ["Now", "Activity", "Blocked", "Tests", "Projects", "Settings"];
+const HOSTILE: &str = "<img src=x onerror=window.hacked=1>\"'&amp;\u{1b}[31m\u{9b}2J\u{202e}end";
+
+fn play_a_turn(project: &Folder, text: &str) -> Session {
+    let mut session = Session::new(project);
+    session.start();
+    session.prompt(text);
+    session.propose(&Call::write(project.join(".git/config"), text));
+    session.propose(&Call::bash(&format!("git reset --hard # {text}")));
+    session.fail(&Call::bash("cargo test"), &format!("running 1 test\ntest cart ... FAILED\n\nfailures:\n\n---- cart stdout ----\n{text}\n\ntest result: FAILED. 0 passed; 1 failed; 0 ignored"));
+    session.stop(text);
+    session
+}
+
+fn show(window: &Window, view: &str) {
+    window.css("nav").named(view).click();
+    window.css("nav [aria-current]").containing(view).wait();
+}
+
+/// What axe finds, and whether anything sticks out of the window.
+fn faults(window: &Window) -> Value {
+    window.script(
+        "const { violations } = await axe.run(document, { rules: { 'page-has-heading-one': { enabled: false } } });
+         const found = violations.flatMap((rule) => rule.nodes.map((node) => `${rule.id}: ${node.html} ${node.failureSummary}`));
+         const panes = [...document.querySelectorAll('body, .page, .list-pane')];
+         return found.concat(panes.filter((pane) => pane.scrollWidth > pane.clientWidth + 1).map((pane) => `too wide: ${pane.className}`));",
+    )
+}
+
+#[test]
+fn every_view_passes_axe_empty_and_full_in_both_themes() {
+    let axe = std::fs::read_to_string(programs::checkout().join("ui/node_modules/axe-core/axe.min.js")).unwrap();
+    for (theme, (width, height)) in [(Theme::Light, (720, 480)), (Theme::Dark, (1400, 900))] {
+        let sandbox = Sandbox::new();
+        let desktop = Desktop::start(&sandbox);
+        desktop.set_theme(theme);
+        let window = Window::open(&desktop);
+        window.resize(width, height);
+        window.wait_for_text("tenterhook-bridge");
+        window.script(&axe);
+        let assert_clean = |place: &str| drop(wait::until(place, || faults(&window), |faults| *faults == json!([])));
+        assert_clean("the first run");
+        window.click("Connect Claude Code");
+
+        for view in VIEWS {
+            show(&window, view);
+            assert_clean(view);
+        }
+        let shop = sandbox.project("shop");
+        shop.write(
+            ".claude/settings.json",
+            r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "./gone.sh"}]}]}}"#,
+        );
+        let (_finished, session) = (play_a_turn(&shop, "Fix the cart"), Session::new(&shop));
+        let _asking =
+            session.start_bridge(&session.call_payload("PermissionRequest", &Call::bash("make deploy"), json!({})));
+        for (view, sign) in VIEWS.into_iter().zip(["Allow once", "Fix the cart", "Why", "cart", "gone.sh", "Connected"])
+        {
+            show(&window, view);
+            window.named(sign).wait();
+            assert_clean(view);
+        }
+        window.keys(&["Control+k"]);
+        window.css("dialog").wait();
+        assert_clean("the palette");
+    }
+}
+
+#[test]
+fn markup_and_escapes_stay_text_everywhere() {
+    let sandbox = Sandbox::new();
+    let project = sandbox.project("<b>&\"shop\u{1b}[1m");
+    sandbox.cli(&["install"]);
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.wait_for_text("No session is running");
+    let _session = play_a_turn(&project, HOSTILE);
+
+    let is_plain = |text: &str| !text.contains(['\u{1b}', '\u{9b}', '\u{202e}']);
+    for (view, shown) in
+        [("Now", "<img"), ("Activity", "<img"), ("Blocked", "<img"), ("Tests", "<img"), ("Projects", "<b>&")]
+    {
+        show(&window, view);
+        let text = window.wait_for_text(shown);
+        assert!(is_plain(&text), "{view}: {text:?}");
+        assert_eq!(
+            window.script("return [window.hacked, document.querySelector('main img, main b')]"),
+            json!([null, null])
+        );
+    }
+    show(&window, "Activity");
+    window.named("Search").fill("onerror=window.hacked=1>\"'");
+    wait::until("the matches", || window.css("[role=option]").count(), |count| *count == 4);
+
+    let done = desktop.notifications().wait_for("onerror");
+    assert!(is_plain(&done.body) && is_plain(&done.summary) && done.body.starts_with("&lt;img"), "{done:?}");
+    let ids: Vec<String> = sandbox.cli_json(&["log"]).iter().map(|event| event["id"].to_string()).collect();
+    let shows = ids.iter().map(|id| vec!["show", id]);
+    for command in
+        shows.chain([vec!["log"], vec!["sessions"], vec!["tests"], vec!["status"], vec!["log", "--search", HOSTILE]])
+    {
+        assert!(is_plain(&project.cli(&command)), "{command:?}");
+    }
+}
+
+#[test]
+fn the_keyboard_reaches_everything_and_live_rows_move_nothing() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    sandbox.cli(&["install"]);
+    let mut session = Session::new(&shop);
+    (0..260).for_each(|number| drop(session.prompt(&format!("Prompt {number}."))));
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.css("nav").wait();
+
+    window.keys(&["Control+2"]);
+    window.wait_for_text("Prompt 259.");
+    assert!(window.css("[role=option]").count() < 60, "only the rows in sight are drawn");
+    window.keys(&["j"; 30]);
+    window.css("h1").containing("Prompt 230.").wait();
+    let selection = || {
+        window.script("const row = document.querySelector('[aria-selected=true]'); return [row?.innerText, Math.round(row?.getBoundingClientRect().top)]")
+    };
+    let height = || window.script("return document.getElementById('events').scrollHeight").as_u64();
+    let (selected, height_before) =
+        (wait::until("the list to rest", || [selection(), selection()], |[one, two]| one == two)[0].clone(), height());
+    (0..5).for_each(|number| drop(session.prompt(&format!("Later {number}."))));
+    wait::until("the new rows", height, |height| *height > height_before.map(|before| before + 200));
+    wait::until("the selection", selection, |now| *now == selected);
+
+    wait::for_text("the end of the list", "Prompt 0.", || {
+        window.script("const list = document.getElementById('events'); list.scrollTop = list.scrollHeight; return list.innerText").to_string()
+    });
+    window.keys(&["/", "t", " ", "1", "7", ".", "Enter"]);
+    wait::until("the matches", || window.css("[role=option]").count(), |count| *count == 3);
+
+    for command in ["mute hour", "hooks off shop"] {
+        window.keys(&["Control+k"]);
+        window.named("Command").type_text(command);
+        wait::until("the commands", || window.css("dialog [role=option]").count(), |count| *count == 1);
+        window.keys(&["Enter"]);
+    }
+    desktop.tray().wait_for_icon("muted");
+    window.css("dialog").containing("disableAllHooks").named("Switch off").type_text("\u{e007}");
+    wait::until("the file", || shop.read_json(".claude/settings.local.json"), |json| json["disableAllHooks"] == true);
+}
+
+#[test]
+fn the_page_may_use_nothing_but_its_own_commands() {
+    let sandbox = Sandbox::new();
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+    window.wait_for_text("Welcome");
+    let tried = window.script(
+        "const script = Object.assign(document.createElement('script'), { textContent: 'window.hacked = 1' });
+         document.body.append(script);
+         const works = (attempt) => attempt.then(() => true, () => false);
+         return [Boolean(window.hacked), await works(fetch('data:,x')), await works(window.__TAURI_INTERNALS__.invoke('plugin:window|title'))];",
+    );
+    assert_eq!(tried, json!([false, false, false]));
+}
