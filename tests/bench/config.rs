@@ -15,7 +15,7 @@ pub fn run() {
         (0..ENTRIES).map(|n| format!("[projects.'~/code/p{n}'.guard]\nwatch_only = true\n")).collect();
     let plain = Scene::new();
     table("Long settings", "ms", ["With them", "Defaults"]);
-    for (name, settings) in [("rules", rules), ("projects", projects)] {
+    for (name, settings) in [("rules", rules.clone()), ("projects", projects.clone()), ("of each", rules + &projects)] {
         let long = Scene::new();
         long.sandbox.write(long.sandbox.dirs().config_file(), settings);
         let calls =

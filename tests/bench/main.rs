@@ -3,16 +3,25 @@
 //! To add a group, add a file with a `run` function and name it in `GROUPS`.
 
 mod checks;
+mod client;
 mod commit;
 mod config;
 mod events;
+#[cfg(target_os = "linux")]
+mod footprint;
+mod history;
 mod hooks;
+mod import;
 mod large;
 mod memory;
 mod notifications;
 mod race;
 mod rippy;
 mod scene;
+mod surroundings;
+#[cfg(target_os = "linux")]
+mod window;
+mod workload;
 
 use anyhow::{Result, ensure};
 
@@ -22,6 +31,14 @@ const GROUPS: &[(&str, fn())] = &[
     ("config", config::run),
     ("large", large::run),
     ("memory", memory::run),
+    ("surroundings", surroundings::run),
+    ("client", client::run),
+    ("history", history::run),
+    ("import", import::run),
+    #[cfg(target_os = "linux")]
+    ("window", window::run),
+    #[cfg(target_os = "linux")]
+    ("footprint", footprint::run),
     ("notifications", notifications::run),
     ("hooks", hooks::run),
     ("checks", checks::run),
