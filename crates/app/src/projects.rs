@@ -79,7 +79,7 @@ impl App {
         ProjectView {
             root: project.root.display().to_string(),
             name: words::line(&project.name(), 60),
-            path: self.dirs.abbreviate(&project.root),
+            path: words::visible(&self.dirs.abbreviate(&project.root)).into_owned(),
             is_missing: !project.root.is_dir(),
             decided_in: switch.decided_by.as_ref().map(|decider| match decider.file.strip_prefix(&project.root) {
                 Ok(inside) if project.root != self.dirs.home => inside.display().to_string(),

@@ -12,7 +12,7 @@ use journal::Kind;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::App;
+use crate::{App, words};
 
 const LATEST_SESSIONS: u32 = 500;
 
@@ -56,6 +56,11 @@ impl App {
     /// The root, then the project's other folders that have settings of their own.
     pub fn hook_folders(&self, root: String) -> Result<Vec<StartFolder>> {
         let places = self.with_inner_folders(vec![Project::containing(Path::new(&root))]).into_iter();
-        Ok(places.map(|it| StartFolder { path: self.dirs.abbreviate(&it.checkout), folder: it.checkout }).collect())
+        Ok(places
+            .map(|it| StartFolder {
+                path: words::visible(&self.dirs.abbreviate(&it.checkout)).into_owned(),
+                folder: it.checkout,
+            })
+            .collect())
     }
 }
