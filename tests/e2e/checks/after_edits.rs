@@ -11,7 +11,7 @@ use super::{RIGHT, WRONG, each, shop_with};
 fn install_tools(project: &Folder) {
     for tool in ["prettier", "tsc"] {
         let real = programs::checkout().join("ui/node_modules/.bin").join(tool);
-        symlink(real, project.folder("node_modules/.bin").join(tool)).unwrap();
+        symlink(real, project.folder("node_modules/.bin").join(tool)).expect("could not link a tool");
     }
     project.write(".prettierrc", "{}");
     let options = json!({"compilerOptions": {"strict": true, "types": [], "lib": ["es5"], "skipLibCheck": true}});

@@ -6,7 +6,7 @@ use testbed::{Folder, Session, programs};
 use super::{RIGHT, node_project, shop_with};
 
 fn described(folder: &Folder, check: &str) -> Value {
-    folder.cli_json(&["checks"]).into_iter().find(|found| found["check"] == check).unwrap()
+    folder.cli_json(&["checks"]).into_iter().find(|found| found["check"] == check).expect("the check is not listed")
 }
 
 #[test]
