@@ -28,8 +28,12 @@ fn blocks(folder: &Folder) -> Vec<Value> {
 /// Each block as `tool: outcome`, in the words of the log.
 fn outcomes(folder: &Folder) -> Vec<String> {
     let line = |block: &Value| {
-        let summary = block["summary"].as_str().unwrap();
-        format!("{}: {}", block["call"]["tool"].as_str().unwrap_or("-"), summary.split_once(" · ").unwrap().1)
+        let summary = block["summary"].as_str().expect("a summary");
+        format!(
+            "{}: {}",
+            block["call"]["tool"].as_str().unwrap_or("-"),
+            summary.split_once(" · ").expect("an outcome").1
+        )
     };
     blocks(folder).iter().map(line).collect()
 }

@@ -9,7 +9,9 @@ use super::{connected, last_block_id};
 fn verdict(folder: &Folder, args: &[&str]) -> String {
     match &folder.cli_json(&[&["check"], args].concat())[0]["verdict"] {
         Value::Null => "pass".to_owned(),
-        verdict => format!("{} {}", verdict["mode"].as_str().unwrap(), verdict["rule"].as_str().unwrap()),
+        verdict => {
+            format!("{} {}", verdict["mode"].as_str().expect("a name"), verdict["rule"].as_str().expect("a name"))
+        }
     }
 }
 

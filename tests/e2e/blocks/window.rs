@@ -23,7 +23,7 @@ fn clipboard(window: &Window) -> String {
     window.keys(&["Control+v"]);
     let text = wait::until("a paste", || pasted.property("value"), |text| text != "");
     window.script("document.getElementById('pasted').remove()");
-    text.as_str().unwrap().to_owned()
+    text.as_str().expect("text").to_owned()
 }
 
 #[test]

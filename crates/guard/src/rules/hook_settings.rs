@@ -71,13 +71,14 @@ fn loosens(command: &Command) -> bool {
     }
     let options = Options::parse(&command.argv[1..], "--project");
     let is_harmless = match options.operands.as_slice() {
-        [] | ["hooks" | "rules"] | ["hooks", "list" | "on", ..] | ["rules", "list" | "add" | "replay" | "help", ..] => {
-            true
-        }
+        []
+        | ["hooks" | "rules"]
+        | ["hooks", "list" | "events" | "on" | "help", ..]
+        | ["rules", "list" | "add" | "replay" | "help", ..] => true,
         ["rules", "mode", _, "deny"] | ["rules", "watch-only", "off"] => true,
         ["enable", ..] => !options.has("--command --clear-reminders --rounds --timeout --when"),
         [name, ..] => {
-            is_among(name, "status log show patch check checks todos tests sessions doctor import install unmute help")
+            is_among(name, "status log show check checks todos tests sessions doctor import install unmute help")
         }
     };
     !is_harmless && !options.has("--dry-run --help -h")
