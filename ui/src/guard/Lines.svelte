@@ -14,8 +14,13 @@
 
 <label class="field grow">
   {label}
-  <textarea class="mono" rows={text.split('\n').length} placeholder="e.g. {example}" spellcheck="false" value={text} {oninput}
-  ></textarea>
+  <textarea
+    class="mono"
+    rows={text.split('\n').length}
+    placeholder="e.g. {example}"
+    spellcheck="false"
+    value={text}
+    {oninput}></textarea>
 </label>
 
 <style>
