@@ -161,3 +161,33 @@ mod tests {
         assert!(matches!(state.trim_ascii().first(), None | Some(b'Z')));
     }
 }
+
+#[cfg(test)]
+#[cfg(windows)]
+mod tests {
+    use std::{env, fs};
+
+    use super::*;
+
+    /// npm installs its programs as such scripts.
+    fn shim(name: &str, script: &str, timeout: Duration) -> Finished {
+        let file = env::temp_dir().join(format!("tenterhook {name} {}.cmd", std::process::id()));
+        fs::write(&file, script).unwrap();
+        let mut command = Command::new(&file);
+        command.arg("my file.ts");
+        let done = run(command, &[], Limits { timeout, output_bytes: 400 }).unwrap();
+        fs::remove_file(file).unwrap();
+        done
+    }
+
+    #[test]
+    fn a_shim_gets_its_argument_whole() {
+        let done = shim("echo", "@echo [%~1]\r\n@exit /b 3\r\n", Duration::from_secs(60));
+        assert_eq!((done.ended, done.stdout.trim()), (Ended::Exit(3), "[my file.ts]"));
+    }
+
+    #[test]
+    fn a_timeout_ends_a_shim() {
+        assert_eq!(shim("loop", ":again\r\n@goto again\r\n", Duration::from_millis(500)).ended, Ended::TimedOut);
+    }
+}
