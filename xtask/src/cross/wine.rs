@@ -26,8 +26,16 @@ pub const PACKAGES: &[&str] = &[
     "tenterhook-state",
 ];
 
-/// Parts of the names of tests that start git, which Wine does not have. They do run on Windows.
-const NEED_GIT: &[&str] = &["git_applies_the_patch"];
+/// Parts of the names of tests that start git, which Wine does not have. `cargo xtask test` on Windows runs them.
+const NEED_GIT: &[&str] = &[
+    "accuracy::",
+    "commits::",
+    "own_rules::",
+    "a_repository_can_only_tighten",
+    "the_strictest_match_wins",
+    "the_action_says_how_far_it_reaches",
+    "off_stays_out_of_git",
+];
 
 pub fn test(packages: &[String]) -> Result<()> {
     let random = target().join("wine/drive_c/windows/system32/bcryptprimitives.dll");
