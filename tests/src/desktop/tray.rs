@@ -47,7 +47,9 @@ impl Tray {
             let icons =
                 bus::property(home, [WATCHER, "/StatusNotifierWatcher", WATCHER], "RegisteredStatusNotifierItems")?;
             let newest = items(&icons).last().map(string).unwrap_or_default();
-            let (owner, path) = newest.split_once('/').ok_or_else(|| format!("icons: {icons}"))?;
+            // The icon of an app that has just ended stays on the list for a moment.
+            let living = newest.split_once('/').filter(|(owner, _)| bus::has_owner(home, owner));
+            let (owner, path) = living.ok_or_else(|| format!("icons: {icons}"))?;
             Ok(Self { owner: owner.to_owned(), path: format!("/{path}"), home: home.clone() })
         })
     }
