@@ -211,3 +211,17 @@ fn our_files_are_the_owners_alone() {
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o077, 0, "{path:?}");
     }
 }
+
+#[test]
+fn a_file_behind_a_deny_rule_is_not_read_for_its_diff() {
+    let home = Home::new();
+    fs::write(home.project().join("private.txt"), "never shown\n").unwrap();
+    let refusal = "<tool_use_error>File is in a directory that is denied by your permission settings.</tool_use_error>";
+    let input = json!({"file_path": "private.txt", "content": "new text"});
+    home.send(
+        "PostToolBatch",
+        json!({"tool_calls": [{"tool_name": "Write", "tool_input": input, "tool_response": refusal}]}),
+    );
+    let recorded = serde_json::to_string(&home.events()).unwrap();
+    assert!(recorded.contains("new text") && !recorded.contains("never shown"));
+}

@@ -10,6 +10,8 @@ mod blocks;
 mod checks;
 mod hooks;
 #[cfg(target_os = "linux")]
+mod lifetime;
+#[cfg(target_os = "linux")]
 mod main_job;
 #[cfg(target_os = "linux")]
 mod resilience;

@@ -17,7 +17,7 @@ fn prompts(sandbox: &Sandbox) -> Vec<Value> {
 }
 
 fn texts(events: &[Value]) -> Vec<&str> {
-    events.iter().map(|event| event["text"].as_str().unwrap()).collect()
+    events.iter().map(|event| event["text"].as_str().expect("a prompt has a text")).collect()
 }
 
 /// A turn that ends at once, as a payload piped in by hand does.

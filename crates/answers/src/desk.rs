@@ -35,7 +35,9 @@ impl Desk {
         let listener = address::listen(dirs).context("could not open the socket for answering from the desktop")?;
         let desk = Arc::clone(self);
         thread::spawn(move || {
-            for stream in listener.incoming().map_while(Result::ok) {
+            // A failure, such as a lack of file handles, passes.
+            for stream in listener.incoming().filter_map(|stream| stream.inspect_err(|_| thread::sleep(CROSSING)).ok())
+            {
                 let desk = Arc::clone(&desk);
                 thread::spawn(move || {
                     if let Some((ticket, ask)) = receive(&stream) {

@@ -125,7 +125,7 @@ impl App {
     }
 
     fn plan_with(&self, files: &Files, edit: &Edit) -> Result<Plan> {
-        let project = |root: &str| Project::containing(Path::new(root));
+        let project = |root: &str| Project::recorded(Path::new(root));
         let place = |folder: &str| self.start_folder(&self.dirs.expand(folder));
         match edit {
             Edit::Install { portable } => files.install(&sibling(BRIDGE)?, *portable),

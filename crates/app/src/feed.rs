@@ -107,7 +107,7 @@ impl App {
             headline,
             verdict,
             file: describe::file(&entry.event),
-            sections: describe::sections(&entry.event),
+            sections: describe::sections(&entry.event, &self.dirs),
             is_live: session.is_some_and(|session| !session.has_exited),
             entry,
             turn,

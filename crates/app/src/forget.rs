@@ -1,6 +1,6 @@
 //! Erasing history, and letting routine events age out.
 
-use std::{fs, path::Path, time::Duration};
+use std::{fs, path::Path, time::UNIX_EPOCH};
 
 use anyhow::Result;
 use config::{Project, Settings};
@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{App, api::commands, words::DAY};
 
-const STATE_KEPT: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+const STATE_KEPT: Millis = 30 * DAY;
 const TIDIED_AT: &str = "tidied_at";
 
 commands! {
@@ -30,7 +30,12 @@ impl Forgotten {
     pub const NOTE: &str = "forgotten";
 
     pub fn covers(&self, event: &Event) -> bool {
-        self.0.iter().any(|erasure| erasure.covers(event.origin.project.as_deref().map(disguised).as_deref(), event.at))
+        let folder = Path::new(event.origin.project.as_deref().unwrap_or_default());
+        // With its repository gone, a session that began in a subfolder looks like a project of its own.
+        let roots = || folder.ancestors().take(if folder.is_dir() { 1 } else { usize::MAX });
+        self.0
+            .iter()
+            .any(|erasure| roots().any(|root| erasure.covers(Some(&disguised(&root.to_string_lossy())), event.at)))
     }
 }
 
@@ -54,15 +59,37 @@ impl App {
             batch.erase(&erasure)
         })?;
         for (root, _) in projects {
-            for checkout in Project::containing(Path::new(&root)).checkouts() {
+            for checkout in Project::recorded(Path::new(&root)).checkouts() {
                 let last_run = checks::standing::of(&self.dirs, &checkout).last_run;
                 if last_run.is_some_and(|run| erasure.covers(Some(&root), run.at_ms as Millis)) {
                     checks::standing::forget(&self.dirs, &checkout)?;
                 }
             }
         }
+        let project = erasure.project.as_deref().map(serde_json::to_string).transpose()?.unwrap_or_default();
+        self.remove_keyed_state(|file, changed_at| {
+            let is_of_project =
+                || fs::read_to_string(file).is_ok_and(|json| json.contains(project.trim_end_matches('"')));
+            erasure.covers(erasure.project.as_deref(), changed_at)
+                && file.extension().is_some_and(|end| end == "json")
+                && is_of_project()
+        });
         self.exclusively(|history| history.scrub())?;
         Ok(erased as u32)
+    }
+
+    /// What the checks remember of sessions and checkouts. `is_chosen` gets each file and when it last changed.
+    fn remove_keyed_state(&self, is_chosen: impl Fn(&Path, Millis) -> bool) {
+        for file in fs::read_dir(self.dirs.keyed_state()).into_iter().flatten().flatten() {
+            let changed = file
+                .metadata()
+                .and_then(|metadata| metadata.modified())
+                .ok()
+                .and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+            if changed.is_some_and(|changed| is_chosen(&file.path(), changed.as_millis() as Millis)) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
     }
 
     /// Once a day, removes routine events past their time and the state of long-gone sessions.
@@ -79,13 +106,7 @@ impl App {
             if history.prune(now - Millis::from(days) * DAY)? {
                 return Ok(true);
             }
-            for file in fs::read_dir(self.dirs.keyed_state()).into_iter().flatten().flatten() {
-                let age =
-                    file.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
-                if age.is_some_and(|age| age > STATE_KEPT) {
-                    let _ = fs::remove_file(file.path());
-                }
-            }
+            self.remove_keyed_state(|_, changed_at| now - changed_at > STATE_KEPT);
             let batch = history.batch()?;
             batch.set_note(TIDIED_AT, &(now, days))?;
             batch.commit().map(|()| false)

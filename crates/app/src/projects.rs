@@ -63,9 +63,9 @@ impl App {
             |root: &Path, at: Millis| matches!(choices.get(root), Some(Choice::Hidden(since)) if *since >= at);
         folders
             .into_iter()
-            .map(|(folder, at)| (Project::containing(&folder).root, at))
+            .map(|(folder, at)| (Project::recorded(&folder).root, at))
             .filter(|(root, at)| roots.insert(root.clone()) && !is_hidden(root, *at))
-            .map(|(root, _)| Project::containing(&root))
+            .map(|(root, _)| Project::recorded(&root))
             .collect()
     }
 

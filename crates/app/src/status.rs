@@ -114,7 +114,7 @@ impl App {
         for (project, _) in
             projects.into_iter().take_while(|(_, at)| journal::now() - at < RECENT).take(MAX_RECENT_PROJECTS)
         {
-            let checkouts = Project::containing(Path::new(&project)).checkouts();
+            let checkouts = Project::recorded(Path::new(&project)).checkouts();
             let count =
                 checkouts.iter().map(|checkout| checks::standing::of(&self.dirs, checkout).failing.len() as u32).sum();
             status.failing_tests.extend((count > 0).then_some(FailingIn { project, count }));

@@ -14,6 +14,8 @@ use crate::lock;
 pub struct Watcher<T> {
     inner: RecommendedWatcher,
     folders: BTreeSet<PathBuf>,
+    /// Why some folder is not watched. The next call tries it again.
+    pub failure: Option<anyhow::Error>,
     shared: Arc<Mutex<Shared<T>>>,
 }
 
@@ -39,6 +41,7 @@ impl<T: Copy + PartialEq + Send + 'static> Watcher<T> {
         Ok(Self {
             inner: inner.context("could not watch files; the system's limit on watchers may be reached")?,
             folders: BTreeSet::new(),
+            failure: None,
             shared,
         })
     }
@@ -46,7 +49,7 @@ impl<T: Copy + PartialEq + Send + 'static> Watcher<T> {
     /// Says whether a folder is newly watched. A change in it may just have been missed, so look once more.
     pub fn watch(&mut self, wanted: Vec<(PathBuf, T)>) -> bool {
         let mut shared = lock(&self.shared);
-        if shared.wanted == wanted && shared.moved.is_empty() {
+        if shared.wanted == wanted && shared.moved.is_empty() && self.failure.take().is_none() {
             return false;
         }
         let both_paths = |(path, topic): &(PathBuf, T)| {
@@ -69,12 +72,17 @@ impl<T: Copy + PartialEq + Send + 'static> Watcher<T> {
             let _ = self.inner.unwatch(&folder);
         }
         let mut has_new = false;
+        self.failure = None;
         for folder in folders.difference(&self.folders.clone()) {
             match self.inner.watch(folder, RecursiveMode::NonRecursive) {
-                Ok(()) => has_new = true,
+                Ok(()) => has_new |= self.folders.insert(folder.clone()),
+                Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => {
+                    self.failure = Some(anyhow::anyhow!(
+                        "The system's limit on watched folders is reached, so news comes late. Raise fs.inotify.max_user_watches"
+                    ));
+                }
                 Err(error) => tracing::warn!("could not watch {}: {error}", folder.display()),
             }
-            self.folders.insert(folder.clone());
         }
         has_new
     }

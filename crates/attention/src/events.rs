@@ -56,7 +56,7 @@ impl Session {
     /// Counts a block or a test run into the turn.
     pub(crate) fn count(&mut self, id: EventId, event: &Event, effects: &mut Effects) {
         match &event.what {
-            What::Hook(run) if run.event == "Stop" => self.has_stop_hooks = Some(true),
+            What::Hook(run) if run.event == claude::Payload::STOP => self.has_stop_hooks = Some(true),
             What::Blocked(block) if block.stage == Stage::Stop => self.has_stop_hooks = Some(true),
             What::Blocked(block) if block.stage == Stage::Prompt => self.close_turn(event.at),
             What::Blocked(block) if block.stage == Stage::Call && block.outcome.stopped_it() => {

@@ -123,7 +123,11 @@ impl Attention {
 
     /// Drops what is kept of the sessions, faults and notices that `covers` picks by project and time.
     pub fn forget(&mut self, covers: impl Fn(Option<&str>, Millis) -> bool) {
-        self.sessions.retain(|_, session| !covers(session.origin.project.as_deref(), session.active_at));
+        self.sessions.retain(|_, session| {
+            ![session.turn.started_at, session.active_at]
+                .into_iter()
+                .any(|at| covers(session.origin.project.as_deref(), at))
+        });
         self.faults.forget(&covers);
         self.outbox.retain(|notice| !covers(notice.origin.project.as_deref(), notice.at));
     }

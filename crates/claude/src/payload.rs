@@ -87,6 +87,8 @@ impl ToolResult {
 }
 
 impl Payload {
+    pub const STOP: &str = "Stop";
+    pub const PERMISSION_REQUEST: &str = "PermissionRequest";
     /// The tool that starts a subagent.
     pub const SUBAGENT_TOOL: &str = "Agent";
 

@@ -71,7 +71,7 @@ fn batch_events(calls: &[(ToolCall, String)], origin: &Origin, cwd: &Path) -> Ve
     let mut events = Vec::new();
     for (call, response) in calls {
         if let Some(refusal) = Refusal::from_words(&call.name, response) {
-            events.extend(refusal.events(call, origin, cwd, call.diff(cwd)));
+            events.extend(refusal.events(call, origin, cwd, true));
         }
     }
     events.push(Event::new(

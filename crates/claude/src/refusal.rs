@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use journal::{
-    Answerer, Block, BlockOutcome, Blocker, Diff, Event, HookOutcome, HookRun, Origin, Phase, Stage, Text, ToolUse,
-    What,
+    Answerer, Block, BlockOutcome, Blocker, Event, HookOutcome, HookRun, Origin, Phase, Stage, Text, ToolUse, What,
 };
 use serde_json::Value;
 
@@ -133,7 +132,11 @@ impl Refusal {
         Block { stage, call: None, by, outcome, reason: reason.into(), diff: None, fingerprint: None }
     }
 
-    pub fn events(mut self, call: &ToolCall, origin: &Origin, cwd: &Path, diff: Option<Diff>) -> Vec<Event> {
+    /// `is_fresh` says that the file is still as the call found it.
+    pub fn events(mut self, call: &ToolCall, origin: &Origin, cwd: &Path, is_fresh: bool) -> Vec<Event> {
+        // A file behind a deny rule is not ours to read either.
+        let may_read = is_fresh && !matches!(self.by, Blocker::DenyRule { .. });
+        let diff = if may_read { call.diff(cwd) } else { call.diff_without_file(cwd) };
         // A hook may quote what it refused to let into a file of secrets.
         for text in secret_texts(call) {
             self.reason = secrets::mask_quotations(&self.reason, text);

@@ -101,3 +101,57 @@ fn damaged_rows_and_a_replaced_file_lose_nothing_else() {
     fs::write(&path, rows.replace('\n', "\r\n{\"timestamp\": \"cut off\n[\"timestamp\"]\n")).unwrap();
     assert_eq!(blocks(&read(&mut reader)).len(), 10);
 }
+
+#[test]
+fn a_session_stays_in_its_project_when_reading_resumes_in_a_subfolder() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("session.jsonl");
+    let rows = fs::read_to_string(fixture("blocks-headless")).unwrap();
+    fs::write(&path, &rows).unwrap();
+    let mut first = Reader::new(&path, Bookmark::default(), |_| false);
+    read(&mut first);
+    fs::write(&path, rows.clone() + &rows.replace("\"/home/dev/shop\"", "\"/home/dev/shop/sub\"")).unwrap();
+    let facts = read(&mut Reader::new(&path, first.bookmark(), |_| false));
+    let is_in_shop =
+        |fact: &Fact| !matches!(fact, Fact::Event(event) if event.origin.project.as_deref() != Some("/home/dev/shop"));
+    assert!(blocks(&facts).len() == 10 && facts.iter().all(is_in_shop));
+}
+
+proptest::proptest! {
+    #![proptest_config(proptest::test_runner::Config {
+        cases: std::env::var("PROPTEST_CASES").map_or(64, |cases| cases.parse().expect("a number")),
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    })]
+
+    /// Each change gives one field of a real row a value that the client would never write there.
+    #[test]
+    fn odd_rows_neither_crash_the_reader_nor_hide_later_ones(changes: Vec<(proptest::sample::Index, u8, String)>) {
+        let names = ["hook-errors-headless", "permission-prompts-interactive", "stop-hooks-interactive", "blocks-headless"];
+        let texts = names.map(|name| fs::read_to_string(fixture(name)).unwrap());
+        let mut rows: serde_json::Value = texts.iter().flat_map(|text| text.lines()).map(|row| row.parse::<serde_json::Value>().unwrap()).collect();
+        for (place, kind, text) in changes {
+            let mut field = &mut rows;
+            for _ in 0..2 + kind % 4 {
+                let count = field.as_array().map(Vec::len).or(field.as_object().map(serde_json::Map::len)).unwrap_or(0);
+                if count == 0 {
+                    break;
+                }
+                field = match field {
+                    serde_json::Value::Array(items) => &mut items[place.index(count * 7919) % count],
+                    other => other.as_object_mut().unwrap().values_mut().nth(place.index(count * 104_729) % count).unwrap(),
+                };
+            }
+            *field = serde_json::json!([text, null, -1, 1e300, u64::MAX, [[]], {"type": text}, true])[usize::from(kind / 32)].take();
+        }
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("session.jsonl");
+        let odd: String = rows.as_array().unwrap().iter().map(|row| format!("{row}\n")).collect();
+        fs::write(&path, &odd).unwrap();
+        let mut reader = Reader::new(&path, Bookmark::default(), |_| true);
+        read(&mut reader);
+        fs::write(&path, odd + &texts[3]).unwrap();
+        assert_eq!(blocks(&read(&mut reader)).len(), 10);
+    }
+}

@@ -23,7 +23,7 @@ impl Context {
             app.end_overdue_pauses().iter().for_each(|problem| output::complain("warning", problem));
         }
         // A project that was deleted still has a history.
-        let named_project = project.map(std::path::absolute).transpose()?.map(|folder| Project::containing(&folder));
+        let named_project = project.map(std::path::absolute).transpose()?.map(|folder| Project::recorded(&folder));
         if let Some(folder) = project.filter(|folder| !folder.is_dir()) {
             app.catch_up()?;
             if !app.known_projects().iter().any(|known| Some(known) == named_project.as_ref()) {
@@ -53,9 +53,12 @@ impl Context {
 
     /// What is in the history already can still be read when nothing more can be added.
     pub fn catch_up(&self) {
-        if let Err(error) =
-            self.app.catch_up().and_then(|_| if self.app.is_tray_running() { Ok(false) } else { self.app.tidy() })
-        {
+        let catch_up = || {
+            self.app.catch_up()?;
+            while !self.app.is_tray_running() && self.app.tidy()? {}
+            anyhow::Ok(())
+        };
+        if let Err(error) = catch_up() {
             output::complain("warning", &format!("the newest events are missing: {error:#}"));
         }
     }

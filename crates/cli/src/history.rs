@@ -95,7 +95,11 @@ impl Command {
                 } else {
                     ("Erased", cx.app.forget(erasure)?)
                 };
-                output::plain(&format!("{verb} {}.", words::count(count, "event")))?;
+                if cx.json {
+                    output::json(&serde_json::json!({ "events": count, "erased": !cx.dry_run }))?;
+                } else {
+                    output::plain(&format!("{verb} {}.", words::count(count, "event")))?;
+                }
             }
         }
         Ok(ExitCode::SUCCESS)

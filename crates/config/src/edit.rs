@@ -46,11 +46,11 @@ impl Draft {
         let document: DocumentMut = text.parse()?;
         let mut prefix = Vec::new();
         if scope == Scope::Project {
-            let root = &project()?.root;
+            let project = project()?;
             let mut known =
                 document.get("projects").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
-            let key = known.find(|(folder, _)| dirs.expand(folder) == *root).map(|(folder, _)| folder.to_owned());
-            prefix = vec!["projects".to_owned(), key.unwrap_or_else(|| dirs.abbreviate(root))];
+            let key = known.find(|(folder, _)| project.is_named_by(folder, dirs)).map(|(folder, _)| folder.to_owned());
+            prefix = vec!["projects".to_owned(), key.unwrap_or_else(|| dirs.abbreviate(&project.root))];
         }
         Ok(Self { file, before, document, prefix, team_of, dirs: dirs.clone() })
     }
@@ -191,6 +191,15 @@ mod tests {
         draft.save().unwrap();
         let here = Settings::load(&dirs, Some(&project)).notifications;
         assert!(here.blocks && !here.done && Settings::load(&dirs, None).notifications.done);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_project_may_be_named_through_a_symlink() {
+        let (_home, dirs, project) = home_with("[projects.'~/link'.notifications]\ndone = false\n");
+        fs::create_dir(&project.root).unwrap();
+        std::os::unix::fs::symlink(&project.root, dirs.home.join("link")).unwrap();
+        assert!(!Settings::load(&dirs, Some(&project)).notifications.done);
     }
 
     #[test]

@@ -22,6 +22,20 @@ impl Project {
         found.unwrap_or_else(|| Self { root: folder.clone(), checkout: folder, git_dir: None })
     }
 
+    /// A project that is known by its folder. One that is gone stays itself, and never becomes the one around it.
+    pub fn recorded(folder: &Path) -> Self {
+        if folder.is_dir() {
+            return Self::containing(folder);
+        }
+        Self { root: folder.to_owned(), checkout: folder.to_owned(), git_dir: None }
+    }
+
+    /// Whether a folder in the settings names this project, perhaps through a symlink.
+    pub(crate) fn is_named_by(&self, folder: &str, dirs: &crate::Dirs) -> bool {
+        let folder = dirs.expand(folder);
+        folder == self.root || dunce::canonicalize(folder).is_ok_and(|real| real == self.root)
+    }
+
     /// The project of an agent that started in `start` and is now in `cwd`, which may be another worktree.
     pub fn of_agent(start: &Path, cwd: &Path) -> Self {
         let started_in = Self::containing(start);

@@ -150,7 +150,7 @@ impl Settings {
             let source = if settings.awaits_trust { Source::UntrustedTeam } else { Source::Team };
             settings.apply(Layer { guard: team.guard, checks: team.checks, ..Layer::default() }, source);
         }
-        for (_, layer) in user.projects.into_iter().filter(|(folder, _)| dirs.expand(folder) == project.root) {
+        for (_, layer) in user.projects.into_iter().filter(|(folder, _)| project.is_named_by(folder, dirs)) {
             settings.apply(layer, Source::Project);
         }
         settings

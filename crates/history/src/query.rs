@@ -1,12 +1,12 @@
 use anyhow::Result;
-use journal::{Event, Kind, Millis};
-use rusqlite::{OptionalExtension, Row, params_from_iter, types::Type, types::Value};
+use journal::{Event, Kind, Millis, Origin};
+use rusqlite::{OptionalExtension, Row, params_from_iter, types::Value};
 use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::{Entry, History, Id, Place, first_place_at, words};
 
-const COLUMNS: &str = "id, place, notice, event";
+const COLUMNS: &str = "place, id, notice, event";
 /// The search index knows runs of three characters.
 const RUN: usize = 3;
 const MAX_RUNS: usize = 12;
@@ -99,13 +99,18 @@ fn quoted(text: &str) -> String {
     format!("\"{}\"", text.replace('"', "\"\""))
 }
 
+/// The row's first column must be its place. One row that cannot be read must not hide the others.
 pub(crate) fn event_in(row: &Row, column: usize) -> rusqlite::Result<Event> {
-    serde_json::from_str(row.get_ref(column)?.as_str()?)
-        .map_err(|error| rusqlite::Error::FromSqlConversionFailure(column, Type::Text, error.into()))
+    let at = row.get::<_, Place>(0)? / crate::PLACES_A_MILLISECOND;
+    let unreadable = |_| Event {
+        at,
+        ..Event::problem(Origin::default(), "This event cannot be read. A newer Tenterhook may have written it.")
+    };
+    Ok(serde_json::from_slice(row.get_ref(column)?.as_bytes()?).unwrap_or_else(unreadable))
 }
 
 fn entry(row: &Row) -> rusqlite::Result<Entry> {
-    Ok(Entry { id: row.get(0)?, place: row.get(1)?, notice: row.get(2)?, event: event_in(row, 3)? })
+    Ok(Entry { place: row.get(0)?, id: row.get(1)?, notice: row.get(2)?, event: event_in(row, 3)? })
 }
 
 impl History {

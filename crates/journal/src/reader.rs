@@ -209,6 +209,26 @@ mod tests {
         assert_eq!(memory.names, ["before", "problem", "after"]);
     }
 
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn whole_records_survive_any_bytes_between_them(steps: Vec<(Vec<u8>, bool)>) {
+            let dir = tempfile::tempdir().unwrap();
+            let (reader, mut memory) = (Reader { seal_past: 2_000, ..Reader::new(dir.path()) }, Memory::default());
+            for (number, (junk, is_read_now)) in steps.iter().enumerate() {
+                write(dir.path(), &number.to_string());
+                segment::open_active(dir.path()).unwrap().file.write_all(junk).unwrap();
+                if *is_read_now {
+                    reader.drain(&mut memory).unwrap();
+                }
+            }
+            reader.drain(&mut memory).unwrap();
+            memory.names.retain(|name| name != "problem");
+            assert_eq!(memory.names, Vec::from_iter((0..steps.len()).map(|number| number.to_string())));
+        }
+    }
+
     #[test]
     fn a_deleted_journal_starts_from_the_beginning() {
         let dir = tempfile::tempdir().unwrap();

@@ -2,7 +2,7 @@ use std::{fs::File, io::Write, path::Path};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::{Event, Origin, record, segment};
+use crate::{Event, Kind, Origin, record, segment};
 
 /// Past this size, which takes weeks of work with no reader, routine events are dropped.
 const ROUTINE_LIMIT: u64 = 256 * 1024 * 1024;
@@ -25,7 +25,9 @@ fn append_within(dir: &Path, events: &[Event], routine_limit: u64) -> Result<()>
                        are still recorded. Start the app or run `tenterhook log` to empty it.";
         record::encode(&Event::problem(Origin::default(), message), &mut bytes)?;
     }
-    for event in events.iter().filter(|event| !(is_full && event.what.is_routine())) {
+    // A broken settings file is reported with every call.
+    let recurs = |event: &Event| event.what.is_routine() || (event.what.kind() == Kind::Problem && event.key.is_some());
+    for event in events.iter().filter(|event| !(is_full && recurs(event))) {
         record::encode(event, &mut bytes)?;
     }
     // A second write could land behind another writer's record.

@@ -1,6 +1,8 @@
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
+    thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result};
@@ -15,6 +17,9 @@ use tauri::async_runtime::{self, Sender};
 use super::{MAX_AWAITED, build, reaction};
 
 pub const NO_DAEMON: &str = "No notification daemon answers, so nothing can pop up. Start one, such as dunst or mako";
+
+/// A frozen daemon must not hold up the history, the tray or the end of a pause.
+const PATIENCE: Duration = Duration::from_secs(4);
 
 pub struct Notifier {
     app: Arc<App>,
@@ -39,7 +44,7 @@ impl Notifier {
     }
 
     pub fn show(&self, notification: &Notification) -> Result<()> {
-        let abilities = || notify_rust::get_capabilities().ok().context(NO_DAEMON);
+        let abilities = || in_time(notify_rust::get_capabilities)?.ok().context(NO_DAEMON);
         let (body, escaped) =
             (&notification.body, notification.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
         // Asking costs a connection, and the answer cannot be kept: the daemon may be replaced at any time.
@@ -58,8 +63,7 @@ impl Notifier {
         if let Some(earlier) = self.take(notification.id).filter(|earlier| !earlier.close.is_closed()) {
             built.id(earlier.daemon_id);
         }
-        let handle = built
-            .show()
+        let handle = in_time(move || built.show())?
             .or_else(|error| abilities().and(Err(error).context("the notification daemon refused the notification")))?;
 
         let (close, mut closed) = async_runtime::channel(1);
@@ -96,4 +100,10 @@ impl Notifier {
     fn on_screen(&self) -> MutexGuard<'_, VecDeque<Shown>> {
         self.on_screen.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn in_time<T: Send + 'static>(call: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    let (send, receive) = mpsc::channel();
+    thread::spawn(move || drop(send.send(call())));
+    receive.recv_timeout(PATIENCE).ok().context("the notification daemon does not answer; restart it")
 }

@@ -49,6 +49,9 @@ export class Feed {
         else this.isBehind = true;
         return;
       }
+      // When a row has gone, history was erased, and older rows may be gone too.
+      const isErased = this.rows.slice(0, UNSETTLED).some((old) => !newest.some((row) => row.place === old.place));
+      if (isErased) return this.#replace(newest, true);
       const rows = [...newest, ...this.rows.filter((row) => after !== undefined && row.place <= after)];
       const kept = this.isAtTop ? rows.slice(0, MAX_KEPT_AT_TOP) : rows;
       this.#hasOlder ||= kept.length < rows.length;

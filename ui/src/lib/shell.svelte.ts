@@ -47,6 +47,7 @@ export function say(text: string): void {
 
 /** Waits for an action, tells the person if it fails (or says `done`), and returns whether it worked. */
 export async function attempt(action: Promise<unknown>, done?: string): Promise<boolean> {
+  if (shell.toast?.isError) shell.toast = undefined;
   try {
     await action;
     if (done) say(done);

@@ -71,7 +71,7 @@ pub fn file(event: &Event) -> Option<FileLink> {
     exists.then(|| FileLink { checkout: checkout.map(str::to_owned), file: file.to_owned(), line })
 }
 
-pub fn sections(event: &Event) -> Vec<Section> {
+pub fn sections(event: &Event, dirs: &config::Dirs) -> Vec<Section> {
     let mut sections = Vec::new();
     let mut add = |heading, text: &str, is_code| {
         if !text.trim().is_empty() {
@@ -91,7 +91,7 @@ pub fn sections(event: &Event) -> Vec<Section> {
             (_, Verb::Read | Verb::Write) => "File",
             (_, Verb::Other) => "Input",
         };
-        add(heading, &call.target, true);
+        add(heading, &super::target(call, &event.origin, dirs), true);
     }
     match &event.what {
         What::Prompt(prompt) => add("Prompt", &prompt.text, false),

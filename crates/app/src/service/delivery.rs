@@ -149,7 +149,9 @@ fn held_until(app: &App, notice: &Notice) -> Option<Millis> {
     };
     let may_be_answered = || {
         let hooks = app.files().list(&Project::containing(Path::new(notice.origin.checkout()?))).hooks;
-        hooks.into_iter().find(|hook| hook.event == "PermissionRequest" && hook.enabled && !hook.is_ours)
+        hooks
+            .into_iter()
+            .find(|hook| hook.event == claude::Payload::PERMISSION_REQUEST && hook.enabled && !hook.is_ours)
     };
     let is_new = (notice.at..until).contains(&journal::now());
     (is_new && request.need == Need::Permission && may_be_answered().is_some()).then_some(until)

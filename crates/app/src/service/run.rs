@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    panic::{self, AssertUnwindSafe},
     sync::{atomic::Ordering::Relaxed, mpsc::Receiver},
     thread,
     time::Duration,
@@ -45,7 +46,12 @@ impl<'a> Service<'a> {
         self.handle.note_trouble("answers", self.app.desk.open(&self.app.dirs).as_ref().err());
         let mut reasons = BTreeSet::from([Wake::Settings]);
         loop {
-            let next_look = self.look(reasons.contains(&Wake::Settings));
+            let looked = panic::catch_unwind(AssertUnwindSafe(|| self.look(reasons.contains(&Wake::Settings))));
+            let crash = looked
+                .is_err()
+                .then(|| anyhow::anyhow!("Tenterhook crashed while taking in events; its log has the details"));
+            self.handle.note_trouble("crash", crash.as_ref());
+            let next_look = looked.unwrap_or(Some(journal::now() + RETRY_AFTER));
             if std::fs::remove_file(self.app.knocker()).is_ok() {
                 self.handle.host.open_window(None);
             }
@@ -57,9 +63,7 @@ impl<'a> Service<'a> {
     /// Returns when to look again if nothing happens before.
     fn look(&mut self, mut settings_changed: bool) -> Option<Millis> {
         let (app, started) = (self.app, std::time::Instant::now());
-        let taken = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.take_in())).unwrap_or_else(|_| {
-            Err(anyhow::anyhow!("Tenterhook crashed while taking in events; its log has the details"))
-        });
+        let taken = self.take_in();
         if self.handle.note_trouble("history", taken.as_ref().err())
             && let Err(error) = &taken
         {
@@ -87,7 +91,9 @@ impl<'a> Service<'a> {
         if has_news {
             thread::sleep(BREATH.saturating_sub(started.elapsed()));
         }
-        [round.next_look, self.delivery.next_deadline(), self.set_up.next_change].into_iter().flatten().min()
+        self.handle.note_trouble("watching", self.watcher.failure.as_ref());
+        let unwatched = self.watcher.failure.as_ref().map(|_| journal::now() + RETRY_AFTER);
+        [round.next_look, unwatched, self.delivery.next_deadline(), self.set_up.next_change].into_iter().flatten().min()
     }
 
     fn take_in(&mut self) -> Result<Round> {

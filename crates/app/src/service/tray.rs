@@ -132,7 +132,6 @@ fn warnings(status: &Status) -> Vec<TrayItem> {
 }
 
 fn sessions(app: &App) -> Vec<TrayItem> {
-    let hides_text = app.settings(None).notifications.hide_text;
     let listed = app.sessions().unwrap_or_default().into_iter().filter(|session| session.state != State::Idle);
     let item = |session: crate::sessions::SessionView| {
         // What a working session does changes too often for a menu that may be open.
@@ -142,11 +141,18 @@ fn sessions(app: &App) -> Vec<TrayItem> {
             _ if session.is_error => ("Failed", Some(session.doing)),
             _ => (if session.unread { "● Finished" } else { "Finished" }, Some(session.doing)),
         };
-        let label =
-            words::dotted([Some(format!("{state}: {}", session.name)), session.branch, detail.filter(|_| !hides_text)]);
+        let label = words::dotted([
+            Some(format!("{state}: {}", session.name)),
+            session.branch,
+            detail.filter(|_| !hides_text(app, session.project.as_deref())),
+        ]);
         action(&label, TrayAction::GoToSession(session.id))
     };
     listed.take(SESSIONS_IN_MENU).map(item).collect()
+}
+
+fn hides_text(app: &App, project: Option<&str>) -> bool {
+    app.settings(project).notifications.hide_text
 }
 
 fn switches(projects: &[ProjectView]) -> Vec<TrayItem> {
@@ -165,13 +171,17 @@ fn switches(projects: &[ProjectView]) -> Vec<TrayItem> {
 }
 
 fn latest_blocks(app: &App) -> Vec<TrayItem> {
-    let hides_text = app.settings(None).notifications.hide_text;
     let rows = app
-        .events(Query { kind: Some(Kind::Blocked), limit: Some(BLOCKS_IN_MENU), ..Query::default() })
+        .entries(&Query { kind: Some(Kind::Blocked), limit: Some(BLOCKS_IN_MENU), ..Query::default() })
         .unwrap_or_default();
     let heading = (!rows.is_empty()).then(|| TrayItem::Note("Latest blocks".to_owned()));
-    let item = |row: crate::describe::Row| {
-        let call = if hides_text { row.label } else { format!("{} {}", row.label, row.title) };
+    let item = |entry: history::Entry| {
+        let row = crate::describe::row(&entry, &app.dirs);
+        let call = if hides_text(app, entry.event.origin.project.as_deref()) {
+            row.label
+        } else {
+            format!("{} {}", row.label, row.title)
+        };
         open(
             &words::dotted([Some(words::moment(row.at)), row.project, Some(call)]),
             Route::Blocked { event: Some(row.id) },

@@ -121,6 +121,10 @@ impl Reader {
         if identity != self.identity || len < self.offset {
             (self.identity, self.offset) = (identity, 0);
         }
+        file.rewind()?;
+        self.rows.recall_start(
+            BufReader::new((&file).take(self.offset.min(MAX_ROW_BYTES))).split(b'\n').map_while(Result::ok),
+        );
         file.seek(SeekFrom::Start(self.offset))?;
         let (mut lines, mut line) = (BufReader::with_capacity(256 * 1024, file), Vec::new());
         let stop_at = self.offset.saturating_add(budget);

@@ -58,6 +58,14 @@ impl Rows {
         }
     }
 
+    /// The first row with a folder says which project the session is in, wherever reading goes on from.
+    pub fn recall_start(&mut self, first_rows: impl Iterator<Item = Vec<u8>>) {
+        if self.start_dir.is_none() {
+            let mut rows = first_rows.filter_map(|line| json::parse::<Value>(str::from_utf8(&line).ok()?).ok());
+            self.start_dir = rows.find_map(|row| text(&row, "cwd").map(PathBuf::from));
+        }
+    }
+
     pub fn oldest_open_call(&self) -> Option<u64> {
         self.open_calls.values().map(|(_, offset)| *offset).min()
     }
@@ -161,8 +169,7 @@ impl Rows {
         if let Some(refusal) = error.as_deref().and_then(|words| Refusal::from_row(row, &call.name, words)) {
             let is_fresh =
                 SystemTime::UNIX_EPOCH + Duration::from_millis(at.unsigned_abs()) + FRESH > SystemTime::now();
-            let diff = if is_fresh { call.diff(&self.cwd) } else { call.diff_without_file(&self.cwd) };
-            let events = refusal.events(call, &self.origin, &self.cwd, diff);
+            let events = refusal.events(call, &self.origin, &self.cwd, is_fresh);
             return facts.extend(events.into_iter().map(|event| Fact::Event(Box::new(Event { at, ..event }))));
         }
         match text(&row["permissionDecision"], "source") {
