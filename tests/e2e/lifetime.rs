@@ -71,6 +71,7 @@ fn start_at_login_is_one_switch_even_after_an_upgrade() {
     unpack(&bin, "2");
     switch("true");
     drop(window);
+    wait::until("the app to end", || sandbox.cli_json(&["status"]), |status| status[0]["is_app_running"] == false);
 
     let entry = sandbox.read(entry);
     let line = entry.lines().find_map(|line| line.strip_prefix("Exec=")).unwrap();

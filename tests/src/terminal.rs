@@ -85,6 +85,15 @@ impl Terminal {
         self.wait_for_status("waiting");
         let asking = self.status();
         wait::for_ok("the dialog to close", || {
+            // A key that comes too early lands in the prompt, and the dialog then waits for that to be cleared.
+            let screen = self.screen();
+            if screen.contains("clear your message") {
+                self.keys(&["C-u"]);
+            }
+            let is_choice = |line: &str| line.trim_start_matches(['❯', ' ', '\u{a0}']).get(1..2) == Some(".");
+            if !screen.lines().any(|line| line.contains('❯') && is_choice(line)) {
+                return Err(screen);
+            }
             self.keys(keys);
             wait::poll(Duration::from_secs(3), || if self.status() == asking { Err(self.screen()) } else { Ok(()) })
         });

@@ -87,7 +87,7 @@ export type Ask = { need: Need, tool: string,
  */
 text: string, diff: Diff | null,
 /**
- * Whether `text` is all there is to know: nothing masked, and no content or option beside it.
+ * Whether the command or path is all there is to know: nothing masked, and no content or option beside it.
  */
 is_whole: boolean,
 /**

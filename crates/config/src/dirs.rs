@@ -28,7 +28,9 @@ impl Dirs {
             (&[".config"], &[".local", "share"])
         };
         let ours = |parents: &[&str]| home.join(parents.iter().collect::<PathBuf>()).join("tenterhook");
-        Self { home: home.to_owned(), config: ours(config), data: ours(data) }
+        // The Windows installer puts the programs in that folder itself.
+        let data = if cfg!(windows) { ours(data).join("data") } else { ours(data) };
+        Self { home: home.to_owned(), config: ours(config), data }
     }
 
     pub fn config_file(&self) -> PathBuf {

@@ -30,6 +30,21 @@ pub fn open_private(options: &mut OpenOptions, path: &Path) -> io::Result<File> 
 
 /// Replaces a file atomically, through a symlink. An existing file keeps its mode.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Windows refuses to replace a file for the instant that someone, such as a virus scanner, reads it.
+    const RETRIES: u32 = if cfg!(windows) { 50 } else { 0 };
+    let mut retries = RETRIES;
+    loop {
+        match replace(path, bytes) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied && retries > 0 => {
+                retries -= 1;
+                std::thread::sleep(std::time::Duration::from_millis(10));
+            }
+            done => return done,
+        }
+    }
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     path.parent().map_or(Ok(()), create_private_dir)?;
     #[allow(unused_mut, reason = "only Unix has modes")]

@@ -33,8 +33,8 @@ fn a_run_notifies_once_at_its_real_end() {
     scene.explains("Inner answer.", "another Claude Code started this one");
 
     // A hook on WorktreeCreate would have to make the worktree itself.
-    Claude::new(&scene.shop).args(&["--worktree", "refunds"]).turn("Go.", steps!["In a worktree."]);
-    assert!(scene.next("In a worktree.").summary.starts_with("shop (refunds): done"));
+    Claude::new(&scene.sandbox.project("api")).args(&["--worktree", "refunds"]).turn("Go.", steps!["In a worktree."]);
+    assert!(scene.next("In a worktree.").summary.starts_with("api (refunds): done"));
 }
 
 #[test]

@@ -52,6 +52,8 @@ fn no_escape_and_no_with_a_comment_are_the_persons() {
     terminal.wait_until_idle();
 
     terminal.prompt("Second.", steps![Call::write(shop.join("two"), "2\n")]);
+    // Before the dialog takes keys, Escape interrupts the turn and refuses nothing.
+    choose_no(&terminal);
     terminal.answer_dialog(&["Escape"]);
     terminal.wait_until_idle();
 

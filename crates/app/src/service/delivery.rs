@@ -127,7 +127,8 @@ impl Delivery {
         let origin = &burst.latest.origin;
         let latest = app.word(&burst.latest, &app.settings(origin.project.as_deref()).notifications);
         let outcome = if latest.kind == NotificationKind::Done { "are done" } else { "failed" };
-        let title = format!("{}: {} runs {outcome}", sessions::name(origin), burst.count);
+        let title =
+            format!("{}: {} runs {outcome}", sessions::name(&Origin { worktree: None, ..origin.clone() }), burst.count);
         let _ = service.show(&Notification { id: burst.first, title, has_sound: false, ..latest });
     }
 
