@@ -2,6 +2,9 @@
 //!
 //! It blocks only on purpose. Whatever goes wrong in here, it exits with 0, since 2 would mean "block".
 
+// Rust's own start-up reads /proc/self/maps and sets up a signal stack, which takes as long as the guard does.
+#![no_main]
+
 mod checking;
 mod client;
 mod guarding;
@@ -18,7 +21,18 @@ use crate::{recorder::Recorder, run::Run};
 const USAGE: &str = "This is Tenterhook's hook: Claude Code runs it with an event on standard input.\n\
                      Connect it with `tenterhook install`.";
 
-fn main() {
+#[unsafe(no_mangle)]
+extern "C" fn main() -> std::ffi::c_int {
+    #[cfg(unix)]
+    // SAFETY: no handler is installed, and no other thread runs yet. A check's program may close its input early.
+    unsafe {
+        libc::signal(libc::SIGPIPE, libc::SIG_IGN);
+    }
+    let _ = std::panic::catch_unwind(serve);
+    0
+}
+
+fn serve() {
     match std::env::args_os().nth(1) {
         Some(flag) if flag == "--version" => return say(concat!("tenterhook-bridge ", env!("CARGO_PKG_VERSION"))),
         Some(flag) if flag == "--help" => return say(USAGE),

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// Of an event's captured payloads, the first of these is the most usual.
-const USUAL_CASES: [&str; 4] = ["json", "Bash.json", "success.json", "startup.json"];
+const USUAL_CASES: [&str; 6] = ["json", "Read.json", "Read-missing.json", "Bash.json", "success.json", "startup.json"];
 
 pub fn run() {
     let scene = Scene::new();
@@ -21,6 +21,15 @@ pub fn run() {
     for event in settings["hooks"].as_object().expect("install registered no hooks").keys() {
         let payload = payload(&scene, event);
         row(event, race([scene.bridge(&payload), Runner::new(scene.command("true"), &payload)]));
+    }
+    for case in [
+        "PreToolUse.Bash",
+        "PostToolUse.Edit",
+        "PostToolUse.Bash-grep-no-match",
+        "PostToolUseFailure.Bash-failing-tests",
+    ] {
+        let payload = payload(&scene, case);
+        row(case, race([scene.bridge(&payload), Runner::new(scene.command("true"), &payload)]));
     }
 }
 

@@ -49,7 +49,10 @@ pub fn build(programs: &[&str]) -> Result<PathBuf> {
 fn bridge() -> Result<PathBuf> {
     // Naming the target keeps the flags away from build scripts and macros.
     let host = host_tuple()?;
-    let mut build = cargo(&["build", "--profile", "bridge", "--package", BRIDGE, "--target", &host]);
+    let mut build = cargo(&["rustc", "--profile", "bridge", "--package", BRIDGE, "--bin", BRIDGE, "--target", &host]);
+    if cfg!(target_os = "linux") {
+        build.args(["--", "-Clink-arg=-Thook-bridge/hot-functions.ld"]);
+    }
     let built = build.env("RUSTFLAGS", BRIDGE_FLAGS).run();
     built.context("could not build the bridge (on Fedora, linking it needs `sudo dnf install glibc-static`)")?;
     let bridge = executable(&target().join(host).join("bridge"), BRIDGE);
