@@ -61,6 +61,8 @@ impl History {
         }
         // The journal keeps every event until `sync` has been called, so commits need not wait for the disk.
         db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216")?;
+        // A large batch touches pages all over the indexes. These let it write each of them once.
+        db.execute_batch("PRAGMA cache_spill = 16384; PRAGMA wal_autocheckpoint = 16384")?;
         Ok(Self { db, file: identity(path) })
     }
 
