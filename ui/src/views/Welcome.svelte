@@ -22,7 +22,8 @@
   }
 
   async function connect(): Promise<void> {
-    if (!(await applyEdit(edit, 'Claude Code is connected, running sessions too.', plan.value?.fingerprint))) return;
+    // The diff follows the file live, so it is not pinned as a dialog's is: a notifier may just have been switched off.
+    if (!(await applyEdit(edit, 'Claude Code is connected, running sessions too.'))) return;
     await Promise.all([attempt(call('test_notification')), finish()]);
   }
 </script>
