@@ -3,7 +3,9 @@
 mod detached;
 mod inspect;
 mod run;
+mod within;
 
 pub use detached::spawn_detached;
 pub use inspect::{Liveness, Process, ancestors, liveness, name, start_time, start_variable, tty};
 pub use run::{Ended, Finished, Limits, run};
+pub use within::within;
