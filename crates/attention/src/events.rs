@@ -154,7 +154,8 @@ impl Session {
     }
 
     fn request(&mut self, id: EventId, request: &Request, event: &Event, effects: &mut Effects) {
-        let follows_request = !self.requests.is_empty() || self.asked_at.is_some_and(|at| event.at - at < SAME_DIALOG);
+        let follows_request =
+            !self.requests.is_empty() || self.asked_at.is_some_and(|at| (event.at - at).abs() < SAME_DIALOG);
         if request.need == Need::Unspecified && follows_request && !is_inferred(event) {
             return effects.silenced.push((id, Silence::SameRequest));
         }
@@ -180,7 +181,10 @@ impl Session {
         self.drop_ending(Silence::SentBack, effects);
         self.join_turn(event);
         let has_no_client = event.origin.client.as_ref().is_none_or(|client| client.pid.is_none());
-        if has_no_client && !self.turn.is_open && self.turn.closed_at.is_some_and(|at| event.at - at > SAME_STOP) {
+        if has_no_client
+            && !self.turn.is_open
+            && self.turn.closed_at.is_some_and(|at| (event.at - at).abs() > SAME_STOP)
+        {
             self.begin_turn(event.origin.turn.clone(), event.at, false);
         }
         self.turn.saw_stop = true;

@@ -4,7 +4,7 @@ use journal::{CheckOutcome, Event, HookOutcome, Millis, Phase, Text, What};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-use crate::{Effects, EventId, MINUTE, Notice, Topic};
+use crate::{Effects, EventId, MINUTE, Notice, Topic, clock::SetBack};
 
 /// A hook that fails now and then is announced again only after this long without a failure.
 const ANNOUNCE_AGAIN_AFTER: Millis = 60 * MINUTE;
@@ -145,7 +145,13 @@ impl Faults {
     }
 
     pub(crate) fn tick(&mut self, now: Millis) {
-        self.0.iter_mut().for_each(|fault| fault.is_over |= now >= fault.ends_at());
+        for fault in &mut self.0 {
+            SetBack::to(now).apply(&mut fault.at);
+            if let Proof::OverAt(at) = &mut fault.proof {
+                SetBack::to(now).apply(at);
+            }
+            fault.is_over |= now >= fault.ends_at();
+        }
         self.0.retain(|fault| !fault.is_over || now - fault.at < ANNOUNCE_AGAIN_AFTER);
     }
 

@@ -1,6 +1,8 @@
 //! The state of each agent session, and when to tell the person. It takes the clock as a value and touches nothing.
 
 mod burst;
+mod clock;
+mod deadlines;
 mod events;
 mod faults;
 mod notice;

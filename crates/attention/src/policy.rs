@@ -79,31 +79,26 @@ pub fn decide(notice: &Notice, given: &Circumstances, is_watching: impl FnOnce()
     let settings = given.settings;
     let client = notice.origin.client.clone().unwrap_or_default();
     let is_breakage = matches!(notice.topic, Topic::Broken { .. });
-    let (is_wanted, is_short, is_answered) = match &notice.topic {
-        Topic::Done(summary) => (
-            settings.done,
-            summary.duration_ms.is_some_and(|ms| ms < u64::from(settings.min_turn_seconds) * 1000),
-            false,
-        ),
-        Topic::NeedsYou { is_reminder, .. } => {
-            (settings.needs_you && (settings.reminder || !is_reminder), false, !given.still_waits)
-        }
-        Topic::Error { .. } => (settings.errors, false, false),
-        Topic::Blocked { .. } => (settings.blocks, false, false),
-        Topic::TestsFailing(_) => (settings.failing_tests, false, false),
-        Topic::Broken { .. } => (settings.broken, false, false),
+    let is_request = matches!(notice.topic, Topic::NeedsYou { .. });
+    let is_wanted = match &notice.topic {
+        Topic::Done(_) => settings.done,
+        Topic::NeedsYou { is_reminder, .. } => settings.needs_you && (settings.reminder || !is_reminder),
+        Topic::Error { .. } => settings.errors,
+        Topic::Blocked { .. } => settings.blocks,
+        Topic::TestsFailing(_) => settings.failing_tests,
+        Topic::Broken { .. } => settings.broken,
     };
+    let duration_ms = if let Topic::Done(summary) = &notice.topic { summary.duration_ms } else { None };
+    let is_short = duration_ms.is_some_and(|ms| ms < u64::from(settings.min_turn_seconds) * 1000);
     let reasons = [
         (!settings.enabled, Silence::SwitchedOff),
         (!is_wanted, Silence::KindSwitchedOff),
-        (notice.at < given.app_started_at, Silence::AppClosed),
+        // A start that lies ahead was before the clock was set back.
+        (notice.at < given.app_started_at && given.app_started_at <= given.now, Silence::AppClosed),
         (given.now - notice.at > STALE_AFTER, Silence::Stale),
-        (is_answered, Silence::AlreadyAnswered),
+        (is_request && !given.still_waits, Silence::AlreadyAnswered),
         // An interactive client waits for the person whoever started it, as in a tmux server that an agent began.
-        (
-            client.nested && !is_breakage && (client.headless || !matches!(notice.topic, Topic::NeedsYou { .. })),
-            Silence::Nested,
-        ),
+        (client.nested && !is_breakage && (client.headless || !is_request), Silence::Nested),
         (client.headless && !settings.headless && !is_breakage, Silence::HeadlessSwitchedOff),
         (given.is_muted, Silence::Muted),
         (settings.quiet_hours.contains(given.minute_of_day), Silence::QuietHours),

@@ -27,6 +27,8 @@ pub struct Session {
     pub(crate) tests: Option<LastTests>,
     /// What the client's status file says, and since when.
     pub(crate) status: Option<(Activity, Millis)>,
+    /// The time in that file, which stays as it is when the clock is set back.
+    pub(crate) status_stamp: Option<Millis>,
     /// When the latest request opened: the client's later word that a dialog is open means the same one.
     pub(crate) asked_at: Option<Millis>,
     /// Whether the person has Stop hooks of their own here, once the transcript has told.
@@ -120,6 +122,7 @@ impl Session {
             ending: None,
             tests: None,
             status: None,
+            status_stamp: None,
             asked_at: None,
             has_stop_hooks: None,
         }

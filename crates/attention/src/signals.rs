@@ -1,24 +1,10 @@
-//! How the client's own files and the passing of time move a session.
+//! How the client's own files move a session.
 //! They tell when a turn is really over, and they are all there is while hooks are off.
 
 use claude::{Activity, Status, transcript::Progress};
-use journal::{Client, Event, Millis, Need, Origin, Request, TurnEnd, What};
+use journal::{Client, Event, Millis, Origin, TurnEnd, What};
 
-use crate::{
-    Attention, Effects, Finish, MINUTE, SECOND, Session, Silence, Topic, events::inferred_key, session::Ending,
-};
-
-/// Longer than the client lets a Stop hook run by default.
-const LONGEST_STOP_HOOK: Millis = 11 * MINUTE;
-/// With no status file to say that the client is busy, its transcript gets this long.
-const TRANSCRIPT_GRACE: Millis = 3 * SECOND;
-/// A hook's report, or a transcript's row, may come this much later than the status that goes with it.
-const REPORT_GRACE: Millis = 1_500;
-/// How long the client may take to write a row to its transcript.
-const ROW_DELAY: Millis = 400;
-/// The client is idle for a moment before it takes up a queued prompt or a subagent's result.
-const LULL: Millis = SECOND;
-const REMIND_AFTER: Millis = 5 * MINUTE;
+use crate::{Attention, Effects, Finish, Session, Silence, clock::SetBack, events::inferred_key, session::Ending};
 
 impl Attention {
     /// Takes in the status files of all running clients. `origin_of` places a session that no hook has reported.
@@ -72,8 +58,15 @@ impl Session {
         }
         self.title = status.title.as_deref().map(Into::into).or(self.title.take());
         let (activity, at) = (status.activity, status.changed_at);
+        let earlier_stamp = self.status_stamp.replace(at);
+        if earlier_stamp == Some(at) && self.status.is_some_and(|(known, _)| known == activity) {
+            return;
+        }
+        if earlier_stamp.is_some_and(|earlier| SetBack::to(at).affects(earlier)) {
+            self.follow_clock(SetBack::to(at));
+        }
         let before = self.status.replace((activity, at));
-        if before == self.status || self.has_exited {
+        if self.has_exited {
             return;
         }
         self.active_at = self.active_at.max(at);
@@ -116,7 +109,7 @@ impl Session {
             (Progress::StopHooksRan { .. }, None) => {}
             (Progress::Over { duration_ms }, None) => {
                 // A short turn can come and go between two looks at the status file.
-                let started = at - duration_ms.unwrap_or(0) as Millis;
+                let started = at.saturating_sub_unsigned(duration_ms.unwrap_or(0)).max(0);
                 if self.turn.closed_at.is_some_and(|closed| duration_ms.is_some() && started > closed) {
                     let said = self.turn.said.take();
                     self.begin_turn(None, started, true);
@@ -135,7 +128,7 @@ impl Session {
         }
     }
 
-    fn expect_end(&mut self, at: Millis, duration_ms: Option<u64>) {
+    pub(crate) fn expect_end(&mut self, at: Millis, duration_ms: Option<u64>) {
         let message = self.turn.said.take().map(|(message, _)| message).unwrap_or_default();
         let end = TurnEnd { message, duration_ms, ..TurnEnd::default() };
         self.turn.is_open = true;
@@ -175,99 +168,8 @@ impl Session {
         }
     }
 
-    fn infer(&self, at: Millis, what: What, effects: &mut Effects) {
+    pub(crate) fn infer(&self, at: Millis, what: What, effects: &mut Effects) {
         let origin = Origin { turn: self.turn.id.clone(), ..self.origin.clone() };
         effects.inferred.push(Event { at, key: Some(inferred_key(&self.id, at)), origin, what });
-    }
-
-    pub(crate) fn awaits_evidence(&self) -> bool {
-        self.ending.is_some() || self.idle_deadline().is_some()
-    }
-
-    pub(crate) fn tick(&mut self, now: Millis, has_transcript: bool, effects: &mut Effects) {
-        let deadline = self.ending.as_ref().and_then(|ending| self.end_deadline(ending, has_transcript));
-        if let Some(ending) = &mut self.ending {
-            ending.deadline = deadline;
-            if ending.deadline.is_some_and(|deadline| now >= deadline || now < ending.at - MINUTE) {
-                let at = ending.deadline.unwrap_or(now).min(now);
-                self.settle(at, effects);
-            }
-        } else if let Some(deadline) = self.idle_deadline().filter(|deadline| now >= *deadline) {
-            // A command such as /compact is no turn, and the transcript would have shown a real one.
-            let at = deadline - REPORT_GRACE;
-            if has_transcript && self.turn.said.is_none() {
-                self.close_turn(at);
-            } else {
-                self.expect_end(at, None);
-                self.settle(at, effects);
-            }
-        }
-        if let Some((since, _)) = self.dialog_deadline().filter(|(_, deadline)| now >= *deadline) {
-            self.asked_at = Some(since);
-            let detail = "Claude Code is waiting for your answer".into();
-            self.infer(
-                since,
-                What::Request(Request { need: Need::Unspecified, call: None, detail, ticket: None }),
-                effects,
-            );
-        }
-        for index in 0..self.requests.len() {
-            let open = &mut self.requests[index];
-            if !open.is_reminded && now >= open.at + REMIND_AFTER {
-                open.is_reminded = true;
-                let (event, due, request) = (open.event, open.at + REMIND_AFTER, open.request.clone());
-                self.announce(event, due, Topic::NeedsYou { request, is_reminder: true }, effects);
-            }
-        }
-    }
-
-    /// When to take the turn for over, given what the client's files have said so far.
-    fn end_deadline(&self, ending: &Ending, has_transcript: bool) -> Option<Millis> {
-        let awaits_row = has_transcript && ending.event.is_some() && ending.confirmed_at.is_none();
-        // With no Stop to go by: one may be on its way, or else a subagent kept the client busy after its last row.
-        let is_unsure =
-            |since: Millis| ending.event.is_none() && (self.turn.is_hooked || since > ending.at + ROW_DELAY);
-        match (self.status, ending.confirmed_at) {
-            (Some((Activity::Idle, since)), _) if self.turn.may_go_on || is_unsure(since) => {
-                Some(since.max(ending.at) + LULL)
-            }
-            // The status comes a moment before the rows of the other Stop hooks, which may hold a test run.
-            (Some((Activity::Idle, since)), _)
-                if awaits_row && since >= ending.at && self.has_stop_hooks != Some(false) =>
-            {
-                Some(since + ROW_DELAY)
-            }
-            (Some((Activity::Idle, since)), _) => Some(since.max(ending.at)),
-            (_, Some(confirmed)) => Some(confirmed + REPORT_GRACE),
-            _ if ending.is_sent_back => None,
-            // A subagent is still at work.
-            (Some((Activity::Busy, _)), _) if ending.event.is_none() => None,
-            (Some((Activity::Busy | Activity::Waiting, _)), _) => Some(ending.at + LONGEST_STOP_HOOK),
-            // A transcript in which this turn does not show will not tell of its end either.
-            _ if awaits_row && self.turn.said.is_some() => Some(ending.at + TRANSCRIPT_GRACE),
-            _ if awaits_row && self.turn.saw_start => Some(ending.at + ROW_DELAY),
-            _ => Some(ending.at),
-        }
-    }
-
-    /// The client went idle in a turn that nothing else has ended.
-    fn idle_deadline(&self) -> Option<Millis> {
-        let (activity, since) = self.status?;
-        (activity == Activity::Idle && self.turn.is_open && since >= self.turn.started_at)
-            .then_some(since + REPORT_GRACE)
-    }
-
-    /// The client waits, and no hook has said for what: since when, and when to stop expecting one.
-    fn dialog_deadline(&self) -> Option<(Millis, Millis)> {
-        let (activity, since) = self.status?;
-        let grace = if self.turn.is_hooked { REPORT_GRACE } else { 0 };
-        let is_reported = !self.requests.is_empty() || self.asked_at.is_some_and(|at| at >= since - grace);
-        (activity == Activity::Waiting && !is_reported).then_some((since, since + grace))
-    }
-
-    pub(crate) fn next_deadline(&self) -> Option<Millis> {
-        let reminders = self.requests.iter().filter(|open| !open.is_reminded).map(|open| open.at + REMIND_AFTER);
-        let end = self.ending.as_ref().map_or_else(|| self.idle_deadline(), |ending| ending.deadline);
-        reminders.chain(end).chain(self.dialog_deadline().map(|(_, deadline)| deadline)).min()
     }
 }

@@ -1,12 +1,10 @@
 //! Each test plays one situation against a given clock. Many are faults that other notifiers' users reported.
 
-mod play;
-
 use attention::*;
 use claude::{Activity, transcript::Progress};
-use config::notifications::Notifications;
 use journal::*;
-use play::{NOTHING, Play, call};
+
+use crate::play::{NOTHING, Play, call, guard_ran};
 
 #[test]
 fn a_turn_that_is_sent_back_notifies_once_at_its_real_end() {
@@ -241,20 +239,13 @@ fn tests_in_another_checkout_say_nothing_about_this_one() {
 
 #[test]
 fn a_failing_hook_is_announced_once_and_is_over_after_a_clean_turn() {
-    let failure = || {
-        let (event, tool, command) = ("PreToolUse".into(), Some("Bash".into()), Some("guard.sh".into()));
-        What::Hook(HookRun {
-            event,
-            tool,
-            command,
-            outcome: HookOutcome::Error,
-            exit_code: Some(127),
-            duration_ms: None,
-            output: "no jq".into(),
-        })
-    };
     let mut play = Play::in_turn();
-    play.event(failure()).event(failure()).tool(Verb::Run, Phase::Finished).stop(0).hooks_ran(false).wait(5_000);
+    play.event(guard_ran(HookOutcome::Error))
+        .event(guard_ran(HookOutcome::Error))
+        .tool(Verb::Run, Phase::Finished)
+        .stop(0)
+        .hooks_ran(false)
+        .wait(5_000);
     assert_eq!((play.told(), play.attention.faults.current().count()), (vec!["broken", "done"], 1));
     assert_eq!(play.prompt("2").stop(0).wait(5_000).attention.faults.current().count(), 1, "it had no reason to run");
     assert_eq!(
@@ -274,44 +265,4 @@ fn a_burst_of_headless_runs_collapses() {
     }
     assert_eq!((shown, bursts.take_ended(play.now).len()), (1, 0));
     assert_eq!(bursts.take_ended(bursts.next_deadline().unwrap())[0].count, 20);
-}
-
-#[test]
-fn each_reason_for_quiet_is_named() {
-    let done = Play::in_turn().wait(4_000).stop(0).ends().notices().remove(0);
-    let decided = |notice: &Notice, settings: Notifications, change: fn(&mut Circumstances), is_watching: bool| {
-        let mut given = Circumstances {
-            settings: &settings,
-            now: notice.at,
-            app_started_at: 0,
-            is_muted: false,
-            minute_of_day: 600,
-            still_waits: true,
-        };
-        change(&mut given);
-        decide(notice, &given, || is_watching).err()
-    };
-    let from = |client: Client| Notice { origin: Origin { client: Some(client), ..Origin::default() }, ..done.clone() };
-    let (headless, nested) =
-        (from(Client { headless: true, ..Client::default() }), from(Client { nested: true, ..Client::default() }));
-    let usual = Notifications::default;
-    let quiet_hours = "09:00-11:00".to_owned().try_into().unwrap();
-
-    assert_eq!(decided(&done, usual(), |_| {}, false), None);
-    assert_eq!(decided(&headless, usual(), |_| {}, false), None);
-    assert_eq!(
-        decided(&headless, Notifications { headless: false, ..usual() }, |_| {}, false),
-        Some(Silence::HeadlessSwitchedOff)
-    );
-    assert_eq!(decided(&nested, usual(), |_| {}, false), Some(Silence::Nested));
-    assert_eq!(decided(&done, usual(), |_| {}, true), Some(Silence::Focused));
-    assert_eq!(decided(&done, usual(), |given| given.is_muted = true, false), Some(Silence::Muted));
-    assert_eq!(decided(&done, usual(), |given| given.app_started_at = given.now + 1, false), Some(Silence::AppClosed));
-    assert_eq!(decided(&done, usual(), |given| given.now += 3_600_000, false), Some(Silence::Stale));
-    assert_eq!(decided(&done, Notifications { quiet_hours, ..usual() }, |_| {}, false), Some(Silence::QuietHours));
-    assert_eq!(
-        decided(&done, Notifications { min_turn_seconds: 5, ..usual() }, |_| {}, false),
-        Some(Silence::ShortTurn)
-    );
-    assert_eq!(decided(&done, Notifications { done: false, ..usual() }, |_| {}, false), Some(Silence::KindSwitchedOff));
 }

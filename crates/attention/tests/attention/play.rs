@@ -11,6 +11,8 @@ pub struct Play {
     pub origin: Origin,
     pub has_transcript: bool,
     pub silenced: Vec<Silence>,
+    /// It is read again at every look, changed or not.
+    status_file: Option<Status>,
 }
 
 impl Play {
@@ -19,11 +21,12 @@ impl Play {
         let origin = Origin { session: Some("s".into()), turn: Some("t".into()), client, ..Origin::default() };
         Self {
             attention: Attention::default(),
-            now: 1_000_000,
+            now: 1_800_000_000_000,
             last_id: 0,
             origin,
             has_transcript: true,
             silenced: Vec::new(),
+            status_file: None,
         }
     }
 
@@ -105,8 +108,14 @@ impl Play {
             activity,
             changed_at,
         };
-        self.attention.statuses(&[status], |_| self.origin.clone());
-        self.wait(10)
+        self.status_file = Some(status);
+        self.look(10)
+    }
+
+    /// As the app does every few seconds.
+    pub fn look(&mut self, ms: Millis) -> &mut Self {
+        self.attention.statuses(self.status_file.as_slice(), |_| self.origin.clone());
+        self.wait(ms)
     }
 
     pub fn exit(&mut self) -> &mut Self {
@@ -142,6 +151,11 @@ impl Play {
 
 pub fn call() -> Call {
     Call { id: Some("c".into()), tool: "Bash".into(), verb: Verb::Run, target: "ls".into() }
+}
+
+pub fn guard_ran(outcome: HookOutcome) -> What {
+    let (event, tool, command) = ("PreToolUse".into(), Some("Bash".into()), Some("guard.sh".into()));
+    What::Hook(HookRun { event, tool, command, outcome, exit_code: None, duration_ms: None, output: "no jq".into() })
 }
 
 pub const NOTHING: [&str; 0] = [];

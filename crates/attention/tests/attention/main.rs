@@ -1,0 +1,5 @@
+mod clock;
+mod limits;
+mod play;
+mod policy;
+mod turns;
