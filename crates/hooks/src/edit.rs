@@ -9,6 +9,7 @@ use ts_rs::TS;
 use crate::{
     Control, Event, Files, Hook, Plan, Source, Subject, handler,
     json::{Document, members, pointer},
+    matcher,
     memory::Entry,
     schema::handler_fault,
     slots::{Slot, slots},
@@ -70,6 +71,7 @@ impl Definition {
         ensure!(!handler::summary(&self.handler).trim().is_empty(), "the hook is empty; say what it should run");
         let matcher = self.matcher.as_deref().unwrap_or_default();
         let mut warnings = Vec::from_iter(event.reach(matcher).problem.map(|it| format!("Check the matcher: {it}.")));
+        warnings.extend(matcher::why_unread(matcher));
         if event.subject == Subject::Nothing && !matches!(matcher, "" | "*") {
             warnings.push(format!("{} ignores matchers, so the hook runs every time.", event.name));
         }

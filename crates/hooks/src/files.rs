@@ -18,7 +18,7 @@ use crate::{
     install::installed_config_dir,
     json::{Document, Unreadable},
     memory::Memory,
-    schema::{self, Fault},
+    schema::{self, Fault, Faults},
 };
 
 /// One user's settings files. Nothing is cached: every question is answered from the files as they are.
@@ -48,7 +48,7 @@ pub(crate) struct Loaded {
     pub source: Source,
     pub path: PathBuf,
     pub document: Result<Document, Unreadable>,
-    pub faults: Vec<Fault>,
+    pub faults: Faults,
 }
 
 impl Loaded {
@@ -58,13 +58,13 @@ impl Loaded {
         let mut faults = document.as_ref().map(|document| rules(&document.value)).unwrap_or_default();
         // The client keeps what it can of a policy.
         faults.iter_mut().for_each(|fault| fault.is_fatal &= source != Source::Managed);
-        Self { source, path, document, faults }
+        Self { source, path, document, faults: faults.into() }
     }
 
     /// Why the client ignores the whole file, if it does.
     pub fn rejection(&self) -> Option<Unreadable> {
         match &self.document {
-            Ok(document) => self.faults.iter().find(|fault| fault.is_fatal).map(|fault| rejection(document, fault)),
+            Ok(document) => self.faults.fatal().map(|fault| rejection(document, fault)),
             Err(unreadable) => Some(unreadable.clone()),
         }
     }
@@ -72,13 +72,13 @@ impl Loaded {
     /// A top-level setting, if it is in force.
     pub fn setting(&self, key: &str) -> &Value {
         match &self.document {
-            Ok(document) if !self.faults.iter().any(|fault| fault.is_fatal) => &document.value[key],
+            Ok(document) if self.faults.fatal().is_none() => &document.value[key],
             _ => &Value::Null,
         }
     }
 }
 
-pub(crate) fn rejection(document: &Document, fault: &Fault) -> Unreadable {
+fn rejection(document: &Document, fault: &Fault) -> Unreadable {
     let cause = format!("{}, so Claude Code ignores the whole file", fault.cause);
     Unreadable { path: document.path.clone(), line: document.line(&fault.pointer), cause }
 }
@@ -105,7 +105,7 @@ impl Files {
         Self { dirs, claude, search_path: env::var_os("PATH").unwrap_or_default() }
     }
 
-    pub fn user_file(&self) -> PathBuf {
+    pub(crate) fn user_file(&self) -> PathBuf {
         self.claude.dir.join("settings.json")
     }
 

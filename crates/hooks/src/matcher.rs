@@ -1,8 +1,6 @@
 //! What a matcher matches. A list of plain names matches those exactly; anything else is a JavaScript regex.
 
 use regress::Regex;
-use serde::Serialize;
-use ts_rs::TS;
 
 use crate::{Event, Subject};
 
@@ -17,9 +15,11 @@ pub const TOOLS: &[&str] = &[
 ];
 /// Earlier names that the client still honours.
 const RENAMED: [(&str, &str); 3] = [("Task", "Agent"), ("KillShell", "TaskStop"), ("KillBash", "TaskStop")];
+/// The regex engine recurses into each group and alternative.
+const MAX_PATTERN_BYTES: usize = 4_096;
+const MAX_PATTERN_PARTS: usize = 200;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "MatcherReach")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reach {
     pub everything: bool,
     /// Of the names that we know.
@@ -35,6 +35,8 @@ enum Matcher<'a> {
     Names(Vec<&'a str>),
     Pattern(Regex),
     Invalid,
+    /// It may match anything, for all we know.
+    TooLarge,
 }
 
 fn plain_names(text: &str) -> Option<Vec<&str>> {
@@ -42,11 +44,25 @@ fn plain_names(text: &str) -> Option<Vec<&str>> {
     is_plain.then(|| text.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty()).collect())
 }
 
+fn is_too_large(pattern: &str) -> bool {
+    pattern.len() > MAX_PATTERN_BYTES || pattern.matches(['(', '|']).count() > MAX_PATTERN_PARTS
+}
+
+/// Why we cannot tell what it matches, if we cannot.
+pub(crate) fn why_unread(matcher: &str) -> Option<String> {
+    matches!(Matcher::new(matcher), Matcher::TooLarge).then(|| {
+        format!(
+            "The matcher is not checked: the limit is {MAX_PATTERN_BYTES} bytes and {MAX_PATTERN_PARTS} groups and alternatives."
+        )
+    })
+}
+
 impl<'a> Matcher<'a> {
     fn new(text: &'a str) -> Self {
         match plain_names(text) {
             _ if matches!(text, "" | "*") => Self::Everything,
             Some(names) => Self::Names(names),
+            None if is_too_large(text) => Self::TooLarge,
             None => Regex::new(text).map_or(Self::Invalid, Self::Pattern),
         }
     }
@@ -54,7 +70,7 @@ impl<'a> Matcher<'a> {
     fn matches(&self, name: &str) -> bool {
         let earlier = RENAMED.iter().filter(|(_, now)| *now == name).map(|(earlier, _)| *earlier);
         earlier.chain([name]).any(|name| match self {
-            Self::Everything => true,
+            Self::Everything | Self::TooLarge => true,
             Self::Names(names) => names.contains(&name),
             Self::Pattern(pattern) => pattern.find(name).is_some(),
             Self::Invalid => false,
@@ -78,7 +94,7 @@ impl Event {
         let names: Vec<_> = known.iter().copied().filter(|name| parsed.matches(name)).collect();
         let correction = corrected(matcher, known).filter(|_| names.is_empty() || matches!(parsed, Matcher::Names(_)));
         let problem = match &parsed {
-            Matcher::Everything => None,
+            Matcher::Everything | Matcher::TooLarge => None,
             _ if correction.is_some() => Some("names are case-sensitive, and are parted by `|`"),
             _ if !names.is_empty() || known.is_empty() => None,
             _ if self.subject == Subject::Tool && is_rule(matcher) => {

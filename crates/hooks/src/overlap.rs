@@ -1,11 +1,9 @@
 //! Hooks whose job Tenterhook already does.
 
 use config::Project;
-use serde::Serialize;
-use ts_rs::TS;
 
 use crate::{
-    Files, Hook, Source,
+    Files, Hook, Listing, Source,
     script::{Call, Code, is_among},
 };
 
@@ -13,9 +11,7 @@ const NOTIFIERS: [&str; 6] =
     ["notify-send", "dunstify", "terminal-notifier", "display notification", "BurntToast", "ToastNotification"];
 const GUARDED: [&str; 5] = [".env", "rm -rf", "id_rsa", "package-lock.json", "push --force"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "snake_case")]
-#[ts(rename = "HookJob")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
     Notify,
     Guard,
@@ -24,16 +20,18 @@ pub enum Job {
     Tests,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
-#[ts(rename = "HookOverlap")]
+#[derive(Clone, Debug)]
 pub struct Overlap {
     pub hook: Hook,
-    pub job: Job,
     pub advice: &'static str,
 }
 
 impl Job {
-    fn of(hook: &Hook, codes: &[Code]) -> Option<Self> {
+    /// Only of a hook that the person could switch off by itself.
+    pub(crate) fn of(hook: &Hook, codes: &[Code]) -> Option<Self> {
+        if hook.owner.is_some() || hook.source == Source::Managed {
+            return None;
+        }
         let calls = || codes.iter().flat_map(|code| &code.calls);
         let scripts = || calls().filter_map(|call| call.script.as_ref()?.text.as_ref());
         let lines = || codes.iter().take(1).map(|code| &code.text).chain(scripts()).flat_map(|text| text.lines());
@@ -53,7 +51,7 @@ impl Job {
         }
     }
 
-    fn advice(self) -> &'static str {
+    pub fn advice(self) -> &'static str {
         match self {
             Self::Notify => "Tenterhook notifies you too, so you would hear twice. You can switch this hook off.",
             Self::Guard => {
@@ -75,20 +73,14 @@ fn runs_tests(call: &Call) -> bool {
 impl Files {
     /// Among the enabled hooks in the settings files.
     pub fn overlaps(&self, project: &Project) -> Vec<Overlap> {
-        let setup = self.setup(project);
-        let hooks = self.hooks_in(project, &setup).into_iter();
-        let theirs = hooks
-            .filter(|hook| hook.enabled && !hook.is_ours && hook.owner.is_none() && hook.source != Source::Managed);
-        let overlaps = theirs.filter_map(|hook| {
-            let job = Job::of(&hook, &self.surroundings(project, &setup, &hook).read(&hook))?;
-            Some(Overlap { hook, job, advice: job.advice() })
-        });
-        overlaps.collect()
+        let Listing { hooks, jobs, .. } = self.list(project);
+        hooks.into_iter().filter_map(|hook| Some(Overlap { advice: jobs.get(&hook.id)?.advice(), hook })).collect()
     }
 
     /// The user's own hooks that would double our notifications. Their ids hold in every project.
     pub fn double_notifiers(&self) -> Vec<Hook> {
-        let overlaps = self.overlaps(&Project::containing(&self.dirs.home)).into_iter();
-        overlaps.filter(|it| it.job == Job::Notify && it.hook.source == Source::User).map(|it| it.hook).collect()
+        let Listing { mut hooks, jobs, .. } = self.list(&Project::containing(&self.dirs.home));
+        hooks.retain(|hook| hook.source == Source::User && jobs.get(&hook.id) == Some(&Job::Notify));
+        hooks
     }
 }

@@ -14,6 +14,9 @@ use crate::{
     switch::{KEY, set_key},
 };
 
+/// A clock may be corrected by this much without ending a pause.
+const CLOCK_SLACK: Millis = 5 * 60_000;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[ts(rename = "HooksPause")]
 pub struct Pause {
@@ -22,6 +25,16 @@ pub struct Pause {
     pub file: PathBuf,
     /// What the file said of `disableAllHooks` before.
     pub earlier: Option<bool>,
+    #[serde(default)]
+    #[ts(skip)]
+    since: Millis,
+}
+
+impl Pause {
+    /// A clock that was set back could put its end out of reach.
+    fn is_due(&self, now: Millis) -> bool {
+        now >= self.until || now < self.since - CLOCK_SLACK
+    }
 }
 
 impl Files {
@@ -50,7 +63,7 @@ impl Files {
         ensure!(said == Some(true) || !plan.is_empty(), "a policy decides whether hooks run in {}", project.name());
         plan.remember(Entry::Pause(
             project.root.clone(),
-            Some(Pause { root: project.root.clone(), until, file, earlier }),
+            Some(Pause { root: project.root.clone(), until, file, earlier, since: journal::now() }),
         ));
         Ok(plan)
     }
@@ -69,7 +82,7 @@ impl Files {
             });
             (pause, ended.map(drop))
         };
-        self.pauses().into_iter().filter(|pause| pause.until <= now).map(end).collect()
+        self.pauses().into_iter().filter(|pause| pause.is_due(now)).map(end).collect()
     }
 
     pub(crate) fn end_pause_in(&self, plan: &mut Plan, pause: &Pause) -> Result<()> {

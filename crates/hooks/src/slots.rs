@@ -1,5 +1,7 @@
 //! Where the handlers are in a file: under `hooks`, or switched off under a key of ours.
 
+use std::collections::{BTreeMap, HashMap, HashSet};
+
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
@@ -51,37 +53,34 @@ fn switched_off(settings: &Value) -> Vec<Slot> {
 
 /// Every handler, in an order that switching does not change.
 pub fn slots(settings: &Value) -> Vec<Slot> {
-    let mut off = switched_off(settings);
+    let mut off = BTreeMap::<_, Vec<Slot>>::new();
+    for slot in switched_off(settings) {
+        off.entry((slot.event.clone(), slot.matcher.clone(), slot.group)).or_default().push(slot);
+    }
     let mut slots = Vec::new();
     for (event, groups) in members(&settings["hooks"]) {
-        let mut seen = std::collections::HashMap::new();
+        let mut seen = HashMap::new();
         for (group_index, group) in items(groups).iter().enumerate() {
             let matcher = matcher_of(group);
             let nth = *seen.entry(matcher.clone()).and_modify(|nth| *nth += 1).or_insert(0);
-            let in_group = |slot: &mut Slot| (&slot.event, &slot.matcher, slot.group) == (event, &matcher, nth);
-            let mut all: Vec<_> = off.extract_if(.., in_group).collect();
-            let taken: Vec<_> = all.iter().map(|slot| slot.position).collect();
-            let mut position = 0;
-            for (index, handler) in items(&group["hooks"]).iter().enumerate() {
-                while taken.contains(&position) {
-                    position += 1;
-                }
-                all.push(Slot {
-                    event: event.clone(),
-                    matcher: matcher.clone(),
-                    handler: handler.clone(),
-                    pointer: format!("{}/{group_index}/hooks/{index}", pointer("/hooks", event)),
-                    is_on: true,
-                    group: nth,
-                    position,
-                });
-                position += 1;
-            }
+            let mut all = off.remove(&(event.clone(), matcher.clone(), nth)).unwrap_or_default();
+            let taken: HashSet<_> = all.iter().map(|slot| slot.position).collect();
+            let free = (0..).filter(|position| !taken.contains(position));
+            all.extend(items(&group["hooks"]).iter().enumerate().zip(free).map(|((index, handler), position)| Slot {
+                event: event.clone(),
+                matcher: matcher.clone(),
+                handler: handler.clone(),
+                pointer: format!("{}/{group_index}/hooks/{index}", pointer("/hooks", event)),
+                is_on: true,
+                group: nth,
+                position,
+            }));
             all.sort_by_key(|slot| slot.position);
             slots.append(&mut all);
         }
     }
-    slots.append(&mut off);
+    // Their groups are gone, as when the client has rewritten the file.
+    slots.extend(off.into_values().flatten());
     slots
 }
 

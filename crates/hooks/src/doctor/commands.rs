@@ -4,11 +4,18 @@ use std::path::Path;
 
 use shell::Operator;
 
-use super::{Doctor, Finding, Kind, remedy::Remedy, settings::edit_of, when_it_fails};
+use super::{
+    Doctor, Finding, Kind,
+    misuse::{endless_stop, idle_formatter},
+    remedy::Remedy,
+    settings::edit_of,
+    when_it_fails,
+};
 use crate::{
     Event, Hook,
     json::pointer,
-    script::{Call, Code, Script, Surroundings, is_among, quote_placeholders},
+    script::{Call, Code, Script, is_among},
+    surroundings::{Surroundings, quote_placeholders},
 };
 
 const BUILT_IN: &str = ". : [ [[ (( alias bg break builtin caller cd command compgen continue declare dirs disown echo eval \
@@ -20,28 +27,26 @@ const OF_ONE_SYSTEM: &str = "osascript afplay say open pbcopy terminal-notifier 
 const WELL_KNOWN: &str = "jq yq python python3 node npx bun uv curl";
 
 impl Doctor<'_> {
-    pub(super) fn examine_command(&mut self, hook: &Hook, surroundings: &Surroundings<'_>) {
+    pub(super) fn examine_command(&mut self, hook: &Hook, surroundings: &Surroundings<'_>, codes: &[Code]) {
         self.examine_quoting(hook, surroundings);
-        let codes = surroundings.read(hook);
         let has_own_path = surroundings.variables().any(|(name, _)| name == "PATH")
             || codes
                 .iter()
                 .any(|code| sets(&code.text, "PATH") || code.text.contains("activate") || code.text.contains("nvm"));
-        for code in &codes {
+        for code in codes {
             for (index, call) in code.calls.iter().enumerate() {
                 let others = alternatives(&code.calls, index);
                 let is_optional = !others.is_empty();
                 let is_spare = others.iter().any(|other| self.may_run(other));
                 if let Some(script) = call.script.as_ref().filter(|script| script.path.exists() || !is_spare) {
-                    self.examine_script(hook, &codes, call, script);
+                    self.examine_script(hook, codes, call, script);
                 }
                 if !is_optional && !has_own_path {
-                    self.examine_program(hook, &codes, code, call);
+                    self.examine_program(hook, codes, code, call);
                 }
                 let is_fed = index.checked_sub(1).is_some_and(|before| code.calls[before].command.program() == "xargs");
-                self.findings.extend(
-                    endless_stop(hook, &codes, call).or_else(|| idle_formatter(hook, call).filter(|_| !is_fed)),
-                );
+                self.findings
+                    .extend(endless_stop(hook, codes, call).or_else(|| idle_formatter(hook, call).filter(|_| !is_fed)));
             }
         }
     }
@@ -117,13 +122,10 @@ impl Doctor<'_> {
             );
             self.findings.push(finding.with(mend(Remedy::UseLineFeeds(path.clone()))));
         }
-        if let Some(interpreter) = script.interpreter().filter(|_| script.is_direct)
-            && !(if interpreter.contains('/') {
-                Path::new(interpreter).exists()
-            } else {
-                self.is_installed(interpreter)
-            })
-        {
+        let Some(interpreter) = script.interpreter().filter(|_| script.is_direct) else { return };
+        let is_found =
+            if interpreter.contains('/') { Path::new(interpreter).exists() } else { self.is_installed(interpreter) };
+        if !is_found {
             let problem = format!("{name} needs `{interpreter}`, which is not installed.");
             self.findings.push(report(
                 Kind::MissingInterpreter,
@@ -144,11 +146,15 @@ impl Doctor<'_> {
             || name.contains(['\\', '='])
             || is_among(name, BUILT_IN);
         // A script that is started by its path has been looked at; an interpreter has not.
-        let is_found = || {
+        let is_at_its_path = || {
             let path = call.command.cwd.join(name);
             call.script.as_ref().is_none_or(|script| script.is_direct) || cfg!(windows) || path.exists()
         };
-        if is_no_program || if name.contains('/') { is_found() } else { self.is_installed(name) } {
+        if is_no_program {
+            return;
+        }
+        let is_found = if name.contains('/') { is_at_its_path() } else { self.is_installed(name) };
+        if is_found {
             return;
         }
         let may_never_run = is_probed(codes, name)
@@ -186,53 +192,4 @@ fn alternatives(calls: &[Call], index: usize) -> Vec<&Call> {
     };
     let pairs = calls[index.saturating_sub(1)..calls.len().min(index + 2)].windows(2).filter(is_pair);
     pairs.flatten().filter(|call| !std::ptr::eq(*call, &calls[index])).collect()
-}
-
-fn endless_stop(hook: &Hook, codes: &[Code], call: &Call) -> Option<Finding> {
-    let (tool, args) = call.tool();
-    let starts_session = is_among(&tool, "claude claude-code")
-        && args
-            .first()
-            .is_none_or(|first| !is_among(first, "--version -v --help mcp plugin config update doctor auth"));
-    if hook.event != "Stop" || !starts_session {
-        return None;
-    }
-    let is_hookless =
-        args.iter().any(|arg| ["disableAllHooks", "--bare", "--setting-sources"].iter().any(|it| arg.contains(it)));
-    // The usual way out is a variable that the hook sets for the inner session and tests on entry.
-    let has_flag = codes.iter().any(|code| {
-        let flags = code
-            .text
-            .split([' ', '\t', '\n', ';'])
-            .filter_map(|word| word.strip_suffix("=1").or(word.strip_suffix("=true")));
-        flags
-            .into_iter()
-            .any(|flag| code.text.contains(&format!("${flag}")) || code.text.contains(&format!("${{{flag}")))
-    });
-    let texts = [
-        "This Stop hook starts `claude`, whose own turn ends and runs the hook again.",
-        "Sessions start one another without end, and each one costs money.",
-        r#"Start it with `--settings '{"disableAllHooks":true}'`."#,
-    ];
-    (!is_hookless && !has_flag).then(|| Finding::about(hook, Kind::EndlessStop, texts))
-}
-
-fn idle_formatter(hook: &Hook, call: &Call) -> Option<Finding> {
-    if hook.event != "PostToolUse" || !call.is_formatter() {
-        return None;
-    }
-    let (tool, args) = call.tool();
-    // One with a subcommand, such as `cargo fmt`, takes the whole project when it is given nothing.
-    let has_subcommand = args.first().is_some_and(|first| is_among(first, "format fmt"));
-    let files: Vec<_> = args.iter().skip(has_subcommand.into()).filter(|arg| !arg.starts_with('-')).collect();
-    let is_idle = if files.is_empty() {
-        !has_subcommand && !args.iter().any(|arg| arg.starts_with("--stdin") || is_among(arg, "- --version"))
-    } else {
-        files.iter().all(|file| file.chars().all(|c| c == shell::UNSET))
-    };
-    let problem =
-        format!("`{tool}` is given no file: Claude Code names the file in JSON on standard input, not in a variable.");
-    let fix = "Pass it \"$(jq -r .tool_input.file_path)\", or use `tenterhook enable format`.";
-    is_idle
-        .then(|| Finding::about(hook, Kind::FormatterWithoutFile, [&problem, "The edited file is not formatted.", fix]))
 }

@@ -1,6 +1,7 @@
 //! Finds set-ups that do not do what they seem to. It runs nothing.
 
 mod commands;
+mod misuse;
 mod remedy;
 mod settings;
 
@@ -14,7 +15,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 use self::remedy::Remedy;
-use crate::{Event, Files, Hook, events::is_guard, list::Setup};
+use crate::{Event, Files, Hook, Job, events::is_guard, list::Setup};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -99,7 +100,7 @@ fn when_it_fails(hook: &Hook) -> &'static str {
 }
 
 /// One run over any number of projects.
-struct Doctor<'a> {
+pub(crate) struct Doctor<'a> {
     files: &'a Files,
     findings: Vec<Finding>,
     /// Which programs are installed, as far as they were looked for.
@@ -110,39 +111,51 @@ impl Files {
     /// A fault in a file that the projects share is told once. With no project, the user's own files are examined.
     /// `bridge` is this version's bridge, with which our own handlers can be repaired.
     pub fn doctor(&self, projects: &[Project], bridge: Option<&Path>) -> Vec<Finding> {
-        let mut doctor = Doctor { files: self, findings: Vec::new(), programs: HashMap::new() };
-        doctor.examine_connection(bridge);
+        let mut doctor = Doctor::new(self);
+        doctor.findings.extend(self.connection_finding(bridge));
         let home = projects.is_empty().then(|| Project::containing(&self.dirs.home));
         for project in projects.iter().chain(&home) {
-            doctor.examine(project, &self.setup(project));
+            let setup = self.setup(project);
+            doctor.examine(project, &setup, &self.hooks_in(project, &setup));
         }
-        let mut seen = HashSet::new();
-        doctor.findings.retain(|finding| seen.insert(finding.id.clone()));
-        doctor.findings
+        doctor.into_findings()
+    }
+
+    /// What is wrong with our own handlers, in every project alike.
+    pub fn connection_finding(&self, bridge: Option<&Path>) -> Option<Finding> {
+        let connection = Some(self.connection(bridge)).filter(|connection| connection.state.is_repairable())?;
+        let texts = [
+            &connection.summary,
+            "The guard, the history and notifications may miss events.",
+            "Run `tenterhook install`.",
+        ];
+        let finding = Finding::new(Kind::OurHandlers, &connection.file, connection.line, texts);
+        Some(finding.with(bridge.map(|bridge| Remedy::Reinstall(bridge.to_owned()))))
     }
 }
 
-impl Doctor<'_> {
-    fn examine(&mut self, project: &Project, setup: &Setup) {
-        let hooks = self.files.hooks_in(project, setup);
-        setup.holders.iter().filter(|holder| holder.is_enabled()).for_each(|holder| self.examine_file(holder, &hooks));
-        self.examine_switch(project, setup, &hooks);
-        for hook in hooks.iter().filter(|hook| hook.enabled && !hook.is_ours) {
-            self.examine_filters(setup, hook);
-            self.examine_command(hook, &self.files.surroundings(project, setup, hook));
-        }
+impl<'a> Doctor<'a> {
+    pub fn new(files: &'a Files) -> Self {
+        Self { files, findings: Vec::new(), programs: HashMap::new() }
     }
 
-    fn examine_connection(&mut self, bridge: Option<&Path>) {
-        let connection = self.files.connection(bridge);
-        if connection.state.is_repairable() {
-            let texts = [
-                &connection.summary,
-                "The guard, the history and notifications may miss events.",
-                "Run `tenterhook install`.",
-            ];
-            let finding = Finding::new(Kind::OurHandlers, &connection.file, connection.line, texts);
-            self.findings.push(finding.with(bridge.map(|bridge| Remedy::Reinstall(bridge.to_owned()))));
+    /// Having read the hooks' scripts, it can also tell which of Tenterhook's jobs they do, by their ids.
+    pub fn examine(&mut self, project: &Project, setup: &Setup, hooks: &[Hook]) -> HashMap<String, Job> {
+        setup.holders.iter().filter(|holder| holder.is_enabled()).for_each(|holder| self.examine_file(holder, hooks));
+        self.examine_switch(project, setup, hooks);
+        let mut jobs = HashMap::new();
+        for hook in hooks.iter().filter(|hook| hook.enabled && !hook.is_ours) {
+            let surroundings = self.files.surroundings(project, setup, hook);
+            let codes = surroundings.read(hook);
+            self.examine_filters(setup, hook);
+            self.examine_command(hook, &surroundings, &codes);
+            jobs.extend(Job::of(hook, &codes).map(|job| (hook.id.clone(), job)));
         }
+        jobs
+    }
+
+    pub fn into_findings(self) -> Vec<Finding> {
+        let mut seen = HashSet::new();
+        self.findings.into_iter().filter(|finding| seen.insert(finding.id.clone())).collect()
     }
 }

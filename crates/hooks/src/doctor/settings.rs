@@ -1,5 +1,7 @@
 //! Faults that show in the settings themselves.
 
+use std::collections::HashMap;
+
 use config::Project;
 use serde_json::Value;
 
@@ -9,7 +11,7 @@ use super::{
 };
 use crate::{
     Event, Hook, Source, Subject, handler,
-    json::{Document, parent, pointer, read_text, without_trailing_commas},
+    json::{Document, Unreadable, parent, pointer, read_text, without_trailing_commas},
     list::{Holder, Setup},
     memory::Memory,
     schema::Fault,
@@ -62,31 +64,27 @@ fn cure(document: &Document, fault: &Fault, event: Option<&str>) -> (String, Opt
     }
 }
 
+fn unreadable_file(Unreadable { path, line, cause }: &Unreadable, is_editable: bool) -> Finding {
+    let (fix, remedy) = match read_text(path) {
+        Err(_) => ("Make it a text file in UTF-8 that you may read, within the size limit.", None),
+        Ok(text) if text.as_deref().and_then(without_trailing_commas).is_some() => {
+            ("Remove the comma before the closing bracket.", is_editable.then_some(Remedy::DropTrailingCommas))
+        }
+        Ok(_) => ("Correct that line. JSON allows no comments.", None),
+    };
+    Finding::new(Kind::FileIgnored, path, *line, [&sentence(cause), FILE_IGNORED, fix]).with(remedy)
+}
+
 impl Doctor<'_> {
     pub(super) fn examine_file(&mut self, holder: &Holder, hooks: &[Hook]) {
         let (file, is_editable) = (&holder.file.path, is_editable(holder.file.source));
         let document = match &holder.file.document {
             Ok(document) => document,
-            Err(unreadable) => {
-                let is_commas =
-                    read_text(file).ok().flatten().and_then(|text| without_trailing_commas(&text)).is_some();
-                let fix = if is_commas {
-                    "Remove the comma before the closing bracket."
-                } else {
-                    "Correct that line. JSON allows no comments."
-                };
-                let finding = Finding::new(
-                    Kind::FileIgnored,
-                    file,
-                    unreadable.line,
-                    [&sentence(&unreadable.cause), FILE_IGNORED, fix],
-                );
-                return self
-                    .findings
-                    .push(finding.with((is_commas && is_editable).then_some(Remedy::DropTrailingCommas)));
-            }
+            Err(unreadable) => return self.findings.push(unreadable_file(unreadable, is_editable)),
         };
-        for fault in &holder.file.faults {
+        let in_file = hooks.iter().filter(|hook| hook.file == *file);
+        let by_pointer: HashMap<_, _> = in_file.map(|hook| (hook.slot.pointer.as_str(), hook)).collect();
+        for fault in &holder.file.faults.all {
             let event = fault
                 .pointer
                 .strip_prefix("/hooks/")
@@ -99,8 +97,7 @@ impl Doctor<'_> {
             let (fix, edit) = cure(document, fault, event);
             let (pointer, was) = (fault.pointer.clone(), document.get(&fault.pointer).clone());
             let finding = Finding::new(kind, file, holder.line(&pointer), [&sentence(&fault.cause), consequence, &fix]);
-            let hook =
-                hooks.iter().find(|it| it.file == *file && [&*pointer, parent(&pointer)].contains(&&*it.slot.pointer));
+            let hook = by_pointer.get(fault.entry()).copied();
             let remedy = edit.filter(|_| is_editable).map(|edit| Remedy::Edit { pointer, was, edit });
             self.findings.push(finding.of(hook).with(remedy));
         }

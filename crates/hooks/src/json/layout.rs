@@ -49,10 +49,12 @@ impl Document {
     /// What stands around and between the items of an array, with `*` for each item.
     pub fn spacing(&self, pointer: &str) -> Option<String> {
         let array = self.node(pointer)?;
-        let mut spacing = self.raw(pointer)?.to_owned();
-        for item in array.children.iter().rev() {
-            spacing.replace_range(item.start - array.value.start..item.value.end - array.value.start, "*");
+        let (mut spacing, mut copied) = (String::new(), array.value.start);
+        for item in &array.children {
+            spacing.extend([&self.source()[copied..item.start], "*"]);
+            copied = item.value.end;
         }
+        spacing.push_str(&self.source()[copied..array.value.end]);
         Some(spacing)
     }
 

@@ -5,15 +5,19 @@ mod edit;
 mod layout;
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashSet},
     ops::Range,
     path::{Path, PathBuf},
 };
 
-use jsonc_parser::{CollectOptions, ParseOptions, ast, common::Ranged, tokens::Token};
+use jsonc_parser::{
+    CollectOptions, ParseOptions, ast,
+    common::Ranged,
+    tokens::{Token, TokenAndRange},
+};
 use serde_json::Value;
 
-const MAX_BYTES: u64 = 2 * 1024 * 1024;
+pub const MAX_BYTES: u64 = 2 * 1024 * 1024;
 const BOM: char = '\u{feff}';
 
 /// The earlier text of containers that were empty until we filled them, so that it can be given back.
@@ -115,12 +119,15 @@ pub fn without_trailing_commas(text: &str) -> Option<String> {
     let collect = CollectOptions { tokens: true, ..CollectOptions::default() };
     let lenient = ParseOptions { allow_trailing_commas: true, ..STRICT };
     let tokens = jsonc_parser::parse_to_ast(json, &collect, &lenient).ok()?.tokens?;
-    let mut mended = text.to_owned();
-    for pair in tokens.windows(2).rev() {
-        if matches!((&pair[0].token, &pair[1].token), (Token::Comma, Token::CloseBrace | Token::CloseBracket)) {
-            mended.remove(text.len() - json.len() + pair[0].range.start);
-        }
+    let is_trailing = |pair: &&[TokenAndRange<'_>]| {
+        matches!((&pair[0].token, &pair[1].token), (Token::Comma, Token::CloseBrace | Token::CloseBracket))
+    };
+    let (mut mended, mut copied) = (String::new(), 0);
+    for comma in tokens.windows(2).filter(is_trailing).map(|pair| text.len() - json.len() + pair[0].range.start) {
+        mended.push_str(&text[copied..comma]);
+        copied = comma + 1;
     }
+    mended.push_str(&text[copied..]);
     (mended != text).then_some(mended)
 }
 
@@ -195,12 +202,14 @@ impl Document {
 
     /// The keys of an object that a later, equal key hides, with their lines.
     pub fn hidden_keys(&self, pointer: &str) -> Vec<(&str, usize)> {
-        let mut seen = std::collections::HashSet::new();
-        let children = self.node(pointer).into_iter().flat_map(|node| node.children.iter().rev());
-        children
-            .filter_map(|child| {
-                Some((child.key.as_deref().filter(|key| !seen.insert(*key))?, self.line_at(child.start)))
-            })
-            .collect()
+        let (mut later_keys, mut hidden) = (HashSet::new(), Vec::new());
+        for child in self.node(pointer).into_iter().flat_map(|node| node.children.iter().rev()) {
+            if let Some(key) = child.key.as_deref()
+                && !later_keys.insert(key)
+            {
+                hidden.push((key, self.line_at(child.start)));
+            }
+        }
+        hidden
     }
 }

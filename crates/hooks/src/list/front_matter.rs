@@ -9,6 +9,7 @@ use crate::{
     Source,
     files::{Loaded, entries},
     json::{Unreadable, read_text},
+    schema::Faults,
 };
 
 const MAX_FOLDER_DEPTH: usize = 4;
@@ -56,7 +57,7 @@ fn read(source: Source, path: &Path, named: &Path) -> Option<Holder> {
         Err(error) => {
             let cause = format!("its hooks are not valid YAML ({})", error.to_string().lines().next()?);
             let document = Err(Unreadable { path: path.to_owned(), line, cause });
-            Loaded { source, path: path.to_owned(), document, faults: Vec::new() }.into()
+            Loaded { source, path: path.to_owned(), document, faults: Faults::default() }.into()
         }
     };
     let name = named.file_name()?.to_string_lossy();

@@ -26,7 +26,7 @@ impl Holder {
     pub(super) fn extract(source: Source, path: &Path, hooks: &Value, first_line: usize) -> Self {
         let document = Document::parse(path, Some(json!({ "hooks": hooks }).to_string()));
         let faults = document.as_ref().map(|document| schema::hook_faults(&document.value)).unwrap_or_default();
-        let file = Loaded { source, path: PathBuf::from(path), document, faults };
+        let file = Loaded { source, path: PathBuf::from(path), document, faults: faults.into() };
         Self { first_line: Some(first_line), ..file.into() }
     }
 
@@ -48,7 +48,6 @@ impl From<Loaded> for Holder {
 /// All that decides what runs in a project, read once.
 pub(crate) struct Setup {
     pub holders: Vec<Holder>,
-    pub plugins: Vec<Plugin>,
     pub switch: Switch,
     /// What the settings add to a hook's environment.
     pub env: Vec<(String, String)>,
@@ -74,6 +73,6 @@ impl Files {
         for folder in folders {
             holders.extend(front_matter::skills(&folder).into_iter().chain(front_matter::agents(&folder)));
         }
-        Setup { holders, plugins, switch, env }
+        Setup { holders, switch, env }
     }
 }

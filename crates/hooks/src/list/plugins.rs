@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use config::Project;
-use serde::Serialize;
 use serde_json::Value;
-use ts_rs::TS;
 
 use super::{front_matter, holder::Holder};
 use crate::{
@@ -18,9 +16,8 @@ use crate::{
 
 const KEY: &str = "enabledPlugins";
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
-#[ts(rename = "ClaudePlugin")]
-pub struct Plugin {
+#[derive(Clone, Debug)]
+pub(crate) struct Plugin {
     /// `name@marketplace`.
     pub id: String,
     pub enabled: bool,

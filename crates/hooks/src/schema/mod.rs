@@ -1,20 +1,16 @@
 //! What the client refuses in a settings file, and how much of the file it drops for it.
 
+mod fault;
 mod hooks;
 mod keys;
 
 use serde_json::Value;
 
-pub use self::hooks::{handler_fault, hook_faults};
+pub use self::{
+    fault::{Fault, Faults},
+    hooks::{handler_fault, hook_faults},
+};
 use crate::json::{items, members, pointer};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    pub pointer: String,
-    pub cause: String,
-    /// The whole file is ignored, rather than one entry.
-    pub is_fatal: bool,
-}
 
 pub fn faults(settings: &Value) -> Vec<Fault> {
     let mut faults = hook_faults(settings);

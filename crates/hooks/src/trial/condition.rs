@@ -2,7 +2,7 @@
 
 use claude::{Action, Dialect, ToolCall};
 
-use crate::{matcher, script::Surroundings};
+use crate::{matcher, surroundings::Surroundings};
 
 pub fn passes(rule: &str, call: &ToolCall, surroundings: &Surroundings<'_>) -> bool {
     let (tool, pattern) = rule.strip_suffix(')').and_then(|rule| rule.split_once('(')).unwrap_or((rule, "*"));

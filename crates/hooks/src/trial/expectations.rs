@@ -54,7 +54,7 @@ fn map_text(sample: &Sample, change: &dyn Fn(&str) -> String) -> Sample {
 }
 
 impl Files {
-    pub fn expectations_file(&self, project: &Project) -> PathBuf {
+    pub(crate) fn expectations_file(&self, project: &Project) -> PathBuf {
         project.checkout.join(".claude").join("hook-tests.json")
     }
 

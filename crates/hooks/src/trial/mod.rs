@@ -16,7 +16,7 @@ use serde::Serialize;
 use ts_rs::TS;
 
 pub use self::expectations::{Checked, Expectation};
-use crate::{Event, Files, Hook, Subject, handler, script::Surroundings};
+use crate::{Event, Files, Hook, Subject, handler, surroundings::Surroundings};
 
 const OUTPUT_BYTES: usize = 1024 * 1024;
 const SHOWN_BYTES: usize = 16 * 1024;

@@ -3,9 +3,12 @@
 mod backups;
 mod disk;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use journal::Diff;
 use serde::{Deserialize, Serialize};
 use state::Lock;
@@ -15,7 +18,7 @@ pub use self::backups::UndoToken;
 pub(crate) use self::disk::resolve;
 use crate::{
     Files,
-    json::Document,
+    json::{Document, MAX_BYTES},
     memory::{Entry, Memory},
     schema,
 };
@@ -115,7 +118,13 @@ impl Plan {
         if document.text == document.original {
             return Ok(());
         }
-        let fatal = |document: &Document| -> Vec<String> {
+        ensure!(
+            document.text.as_ref().map_or(0, String::len) as u64 <= MAX_BYTES,
+            "{} would be larger than the limit of {} KiB after this change; take something out of it first",
+            document.path.display(),
+            MAX_BYTES / 1024
+        );
+        let fatal = |document: &Document| -> HashSet<String> {
             schema::faults(&document.value)
                 .into_iter()
                 .filter(|fault| fault.is_fatal)
@@ -123,7 +132,7 @@ impl Plan {
                 .collect()
         };
         let known = fatal(&Document::parse(&document.path, document.original.clone())?);
-        if let Some(cause) = fatal(&document).iter().find(|cause| !known.contains(cause)) {
+        if let Some(cause) = fatal(&document).difference(&known).min() {
             bail!("Claude Code would ignore all of {} after this change: {cause}", document.path.display());
         }
         let Document { path, original, text, vacancies, .. } = document;

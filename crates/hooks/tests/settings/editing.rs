@@ -70,8 +70,9 @@ fn jobs_that_we_already_do_are_recognised() {
         one_hook("PostToolUse", "Edit", command("jq -r .tool_input.file_path | xargs npx prettier --write")),
     );
     world.put(Local, one_hook("Stop", "", command("echo done >> log")));
-    let jobs: Vec<_> = world.files.overlaps(&world.project).iter().map(|overlap| overlap.job).collect();
-    assert_eq!(jobs, [Job::Format, Job::Notify]);
+    let listing = world.files.list(&world.project);
+    let jobs: Vec<_> = listing.hooks.iter().map(|hook| listing.jobs.get(&hook.id).copied()).collect();
+    assert_eq!(jobs, [Some(Job::Format), Some(Job::Notify), None]);
     world.apply(world.files.set_enabled(&world.project, &world.files.double_notifiers()[0].id, false));
     assert!(world.files.double_notifiers().is_empty());
 }

@@ -74,7 +74,8 @@ fn the_action_says_how_far_it_reaches() {
     let mut world = with_every_source();
     world.git("init");
     world.git("add .claude/settings.json");
-    let controls: Vec<_> = world.hooks().into_iter().take(3).map(|hook| hook.control).collect();
+    let controls: Vec<_> =
+        world.files.list(&world.project).hooks.into_iter().take(3).map(|hook| hook.control).collect();
     let scopes = ["in my shop", "in every project", "for everyone in my shop"];
     assert_eq!(controls, scopes.map(|scope| Control::Action(format!("Turn off {scope}"))));
 }

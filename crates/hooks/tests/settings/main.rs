@@ -5,6 +5,7 @@
 mod doctor;
 mod editing;
 mod install;
+mod limits;
 mod list;
 mod properties;
 mod switch;
@@ -82,7 +83,7 @@ impl World {
     }
 
     fn hooks(&self) -> Vec<hooks::Hook> {
-        self.files.list(&self.project).hooks
+        self.files.hooks(&self.project)
     }
 
     fn id(&self, command: &str) -> String {

@@ -130,7 +130,7 @@ proptest! {
                 _ => drop(model.insert(fresh, defined(true))),
             }
             prop_assert_eq!(&model_of(&world), &model);
-            prop_assert_eq!(files.list(project).ignored_files, []);
+            prop_assert!(files.list(project).findings.iter().all(|it| it.kind != hooks::Kind::FileIgnored));
             prop_assert!(keys.iter().all(|(source, key)| world.json(*source)[key] == true));
             prop_assert_eq!(&world.json(User)["née"], &json!([1.5, {}]));
         }

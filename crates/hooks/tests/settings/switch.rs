@@ -60,32 +60,41 @@ fn the_global_switch_lists_the_projects_that_override_it() {
 
 #[test]
 fn a_pause_ends_on_time_and_restores_only_what_is_still_ours() {
-    let world = World::new();
+    let (world, now) = (World::new(), journal::now());
     let before = r#"{ "disableAllHooks" : false }"#;
     world.put(Local, before);
-    world.apply(world.files.pause(&world.project, 500));
-    world.apply(world.files.pause(&world.project, 1_000));
-    assert!(world.files.end_pauses(999).is_empty());
-    assert_eq!(world.files.switch(&world.project).paused_until, Some(1_000));
-    assert!(world.files.end_pauses(1_000)[0].1.is_ok());
+    world.apply(world.files.pause(&world.project, now + 500));
+    world.apply(world.files.pause(&world.project, now + 1_000));
+    assert!(world.files.end_pauses(now + 999).is_empty());
+    assert_eq!(world.files.switch(&world.project).paused_until, Some(now + 1_000));
+    assert!(world.files.end_pauses(now + 1_000)[0].1.is_ok());
     assert_eq!(world.text(Local).unwrap(), before);
 
-    world.apply(world.files.pause(&world.project, 1_000));
+    world.apply(world.files.pause(&world.project, now + 1_000));
     world.put(Local, "{ broken");
-    assert!(world.files.end_pauses(1_000)[0].1.is_err());
+    assert!(world.files.end_pauses(now + 1_000)[0].1.is_err());
     world.put(Local, "{}");
-    assert!(world.files.end_pauses(1_000)[0].1.is_ok());
+    assert!(world.files.end_pauses(now + 1_000)[0].1.is_ok());
     assert_eq!((world.text(Local).unwrap().as_str(), world.files.pauses().len()), ("{}", 0));
 }
 
 #[test]
 fn uninstall_ends_a_pause_and_off_replaces_one() {
-    let world = World::new();
-    world.apply(world.files.pause(&world.project, 1_000));
+    let (world, now) = (World::new(), journal::now());
+    world.apply(world.files.pause(&world.project, now + 1_000));
     world.apply(world.files.uninstall());
     assert_eq!(world.text(Local), None);
-    world.apply(world.files.pause(&world.project, 1_000));
+    world.apply(world.files.pause(&world.project, now + 1_000));
     world.apply(world.files.set_switch(&world.project, false));
-    assert!(world.files.end_pauses(2_000).is_empty());
-    assert!(refusal(world.files.pause(&world.project, 3_000)).contains("already off"));
+    assert!(world.files.end_pauses(now + 2_000).is_empty());
+    assert!(refusal(world.files.pause(&world.project, now + 3_000)).contains("already off"));
+}
+
+#[test]
+fn a_pause_ends_when_the_clock_is_set_back() {
+    let (world, now) = (World::new(), journal::now());
+    world.apply(world.files.pause(&world.project, now + 900_000));
+    assert!(world.files.end_pauses(now).is_empty());
+    assert!(world.files.end_pauses(now - 86_400_000)[0].1.is_ok());
+    assert!(world.files.switch(&world.project).is_on);
 }

@@ -83,10 +83,16 @@ fn a_saved_expectation_travels_and_fails_when_the_hook_dies() {
     let line = "grep -qF \"$CLAUDE_PROJECT_DIR/example.txt\" && exit 2";
     [&author, &colleague].iter().for_each(|world| world.put(Project, one_hook("PreToolUse", "Write", command(line))));
     author.apply(author.files.expect(&author.project, &author.id(line), "guards", &Sample::default(), Blocks));
-    let file = |world: &World| world.files.expectations_file(&world.project);
+    let file = |world: &World| world.project.checkout.join(".claude/hook-tests.json");
     std::fs::copy(file(&author), file(&colleague)).unwrap();
     assert!(colleague.files.try_all(&colleague.project).unwrap()[0].passed);
     colleague.put(Project, one_hook("PreToolUse", "write", command(line)));
     let checked = colleague.files.try_all(&colleague.project).unwrap();
     assert_eq!((checked[0].passed, checked[0].trial.verdict), (false, NotRun));
+}
+
+#[test]
+fn long_output_is_shown_in_part_and_marked() {
+    let trial = tried(&world(), "Stop", command("seq 1 500000"), json!({}));
+    assert!(trial.stdout.ends_with('…') && trial.stdout.len() == 16 * 1024 + '…'.len_utf8());
 }

@@ -39,6 +39,7 @@ fn backups_are_exact_and_bounded() {
     let backups = world.files.dirs.backups();
     assert_eq!(fs::read_dir(&backups).unwrap().count(), 100);
     assert_eq!(fs::read_to_string(backups.join("000103/0-settings.json")).unwrap(), "\u{feff}{\r\n}");
+    assert!(refusal(world.files.undo(hooks::UndoToken(3))).contains("only the last 100 are kept"));
 }
 
 #[cfg(unix)]

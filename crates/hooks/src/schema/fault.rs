@@ -1,0 +1,53 @@
+//! The faults of one file, and which hooks they take with them.
+
+use std::{collections::HashMap, iter};
+
+use crate::json::parent;
+
+/// The steps of `/hooks/Stop/0/hooks/0`.
+const HANDLER_DEPTH: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub pointer: String,
+    pub cause: String,
+    /// The whole file is ignored, rather than one entry.
+    pub is_fatal: bool,
+}
+
+impl Fault {
+    /// What the client drops for it: a handler for one of its fields, and a group for its matcher.
+    pub fn entry(&self) -> &str {
+        match self.pointer.match_indices('/').nth(HANDLER_DEPTH) {
+            Some((field, _)) => &self.pointer[..field],
+            None => self.pointer.strip_suffix("/matcher").unwrap_or(&self.pointer),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Faults {
+    pub all: Vec<Fault>,
+    first_fatal: Option<Fault>,
+    by_entry: HashMap<String, Fault>,
+}
+
+impl From<Vec<Fault>> for Faults {
+    fn from(all: Vec<Fault>) -> Self {
+        let first_fatal = all.iter().find(|fault| fault.is_fatal).cloned();
+        let by_entry = all.iter().map(|fault| (fault.entry().to_owned(), fault.clone())).collect();
+        Self { all, first_fatal, by_entry }
+    }
+}
+
+impl Faults {
+    pub fn fatal(&self) -> Option<&Fault> {
+        self.first_fatal.as_ref()
+    }
+
+    /// The one that costs the whole file, or else the handler at that pointer.
+    pub fn that_drop(&self, handler: &str) -> Option<&Fault> {
+        let mut around = iter::successors(Some(handler), |inner| Some(parent(inner)).filter(|it| !it.is_empty()));
+        self.fatal().or_else(|| around.find_map(|entry| self.by_entry.get(entry)))
+    }
+}

@@ -1,0 +1,137 @@
+//! What a command hook would run, found by reading it where and as the client would start it. Nothing is run.
+
+use std::path::Path;
+
+use config::Project;
+use shell::{Analysis, Command, Start};
+
+use crate::{
+    Files, Hook, handler,
+    list::Setup,
+    script::{Call, Code, Script, is_among},
+};
+
+const MAX_SCRIPTS: usize = 8;
+/// Wrappers that leave it to `PATH` to find the program. Others, such as `npx`, bring their own.
+const PLAIN_WRAPPERS: &str = "sh bash dash zsh env exec command eval trap time timeout nice nohup setsid xargs sudo";
+/// Wrappers whose command runs somewhere else.
+const REMOTE_WRAPPERS: &str = "docker podman kubectl ssh wsl";
+
+/// Where and with what a hook is started.
+pub struct Surroundings<'a> {
+    pub folder: &'a Path,
+    home: &'a Path,
+    /// The client's own variables, which it also fills in where `args` has them in braces.
+    placeholders: Vec<(String, String)>,
+    env: &'a [(String, String)],
+}
+
+impl Files {
+    pub(crate) fn surroundings<'a>(&'a self, project: &'a Project, setup: &'a Setup, hook: &Hook) -> Surroundings<'a> {
+        let mut paths = vec![("CLAUDE_PROJECT_DIR", project.checkout.clone())];
+        if let Some(plugin) = &hook.plugin {
+            let name = plugin.id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+            let data = self.claude.dir.join("plugins").join("data").join(name);
+            paths.extend([("CLAUDE_PLUGIN_ROOT", plugin.root.clone()), ("CLAUDE_PLUGIN_DATA", data)]);
+        } else if hook.source == crate::Source::Skill {
+            paths.extend(hook.file.parent().map(|skill| ("CLAUDE_PLUGIN_ROOT", skill.to_owned())));
+        }
+        let placeholders = paths.iter().map(|(name, path)| ((*name).to_owned(), path.display().to_string())).collect();
+        Surroundings { folder: &project.checkout, home: &self.dirs.home, placeholders, env: &setup.env }
+    }
+}
+
+impl Surroundings<'_> {
+    pub fn variables(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.env.iter().chain(&self.placeholders).map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// The program and arguments of a hook that runs with no shell.
+    pub fn argv(&self, hook: &Hook) -> Option<Vec<String>> {
+        let fill = |word: &str| {
+            self.placeholders
+                .iter()
+                .fold(word.to_owned(), |word, (name, value)| word.replace(&format!("${{{name}}}"), value))
+        };
+        let (args, program) = (handler::args(&hook.slot.handler)?, hook.slot.handler["command"].as_str()?);
+        Some([program].into_iter().chain(args).map(fill).collect())
+    }
+
+    pub fn commands(&self, text: &str, cwd: &Path, own: &[(&str, &str)]) -> Vec<Command> {
+        let variables: Vec<_> = self.variables().chain(own.iter().copied()).collect();
+        Analysis::of_bash(text, Start { cwd, home: self.home, variables: &variables }).commands
+    }
+
+    /// The hook's command, then the shell scripts that it leads to. PowerShell is not read.
+    pub fn read(&self, hook: &Hook) -> Vec<Code> {
+        let handler = &hook.slot.handler;
+        let line = match self.argv(hook) {
+            Some(argv) => shlex::try_join(argv.iter().map(String::as_str)).ok(),
+            None => handler["command"].as_str().filter(|_| handler["shell"] != "powershell").map(quote_placeholders),
+        };
+        let Some(text) = line.filter(|_| hook.kind == "command") else { return Vec::new() };
+        let mut codes = vec![Code { calls: calls(self.commands(&text, self.folder, &[])), script: None, text }];
+        let mut next = 0;
+        while let Some(code) = codes.get(next).filter(|_| codes.len() <= MAX_SCRIPTS) {
+            let is_new = |script: &Script| codes.iter().all(|code| code.script.as_ref() != Some(&script.path));
+            let scripts = code.calls.iter().filter_map(|call| Some((call.script.as_ref()?, &call.command.cwd)));
+            let found: Vec<_> = scripts
+                .filter(|(script, _)| script.is_shell && is_new(script))
+                .filter_map(|(script, cwd)| self.read_script(script, cwd))
+                .take(MAX_SCRIPTS + 1 - codes.len())
+                .collect();
+            codes.extend(found);
+            next += 1;
+        }
+        codes
+    }
+
+    fn read_script(&self, script: &Script, cwd: &Path) -> Option<Code> {
+        let (text, path) = (script.text.clone()?, script.path.to_str()?);
+        let numbered = ["1", "2", "3", "4"].into_iter().zip(script.arguments.iter().map(String::as_str));
+        let all = script.arguments.join(" ");
+        let own: Vec<_> = numbered.chain([("0", path), ("BASH_SOURCE", path), ("@", &all)]).collect();
+        Some(Code { calls: calls(self.commands(&text, cwd, &own)), script: Some(script.path.clone()), text })
+    }
+}
+
+fn calls(commands: Vec<Command>) -> Vec<Call> {
+    let mut calls: Vec<Call> = Vec::new();
+    for command in commands {
+        let wrapper = calls.last().filter(|last| last.command.is_wrapper);
+        if wrapper.is_some_and(|wrapper| is_among(&wrapper.command.program(), REMOTE_WRAPPERS)) {
+            break;
+        }
+        let is_supplied = wrapper.is_some_and(|it| it.is_supplied || !is_among(&it.command.program(), PLAIN_WRAPPERS));
+        calls.push(Call { script: Script::run_by(&command, is_supplied), is_supplied, command });
+    }
+    calls
+}
+
+/// Puts the client's path variables in double quotes wherever they stand in none.
+pub fn quote_placeholders(command: &str) -> String {
+    const NAMES: [&str; 4] =
+        ["$CLAUDE_PROJECT_DIR", "${CLAUDE_PROJECT_DIR}", "$CLAUDE_PLUGIN_ROOT", "${CLAUDE_PLUGIN_ROOT}"];
+    let (mut quoted, mut rest, mut open) = (String::new(), command, None);
+    while let Some(next) = rest.chars().next() {
+        let is_whole = |name: &str, after: &str| {
+            name.ends_with('}') || !after.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        };
+        let name = NAMES.into_iter().find(|name| rest.strip_prefix(name).is_some_and(|after| is_whole(name, after)));
+        if let Some(name) = name.filter(|_| open.is_none()) {
+            quoted.extend(["\"", name, "\""]);
+            rest = &rest[name.len()..];
+            continue;
+        }
+        match (next, open) {
+            ('"' | '\'', None) => open = Some(next),
+            _ if open == Some(next) => open = None,
+            _ => {}
+        }
+        let is_escape = next == '\\' && open != Some('\'');
+        let (taken, after) = rest.split_at(rest.ceil_char_boundary(if is_escape { 2 } else { 1 }));
+        quoted.push_str(taken);
+        rest = after;
+    }
+    quoted
+}
