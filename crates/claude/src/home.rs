@@ -42,7 +42,7 @@ impl Home {
         }
     }
 
-    pub fn transcripts_dir(&self) -> PathBuf {
+    pub(crate) fn transcripts_dir(&self) -> PathBuf {
         self.dir.join("projects")
     }
 

@@ -1,6 +1,7 @@
 //! What Claude Code sends, expects and writes: payloads, replies, transcripts, status files.
 //! Unknown events and fields are accepted.
 
+mod diff;
 mod environment;
 mod home;
 mod json;

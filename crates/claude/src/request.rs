@@ -140,10 +140,8 @@ impl PermissionRequest {
     pub fn answer(&self, answer: &Answer, reply: &mut Reply) {
         let decision = match (answer, self.need()) {
             (Answer::Deny { reason }, _) => {
-                let message = Some(reason.trim()).filter(|reason| !reason.is_empty());
-                Some(
-                    json!({ "behavior": "deny", "message": format!("{DENIED_FROM_DESKTOP}{}", message.unwrap_or("no reason given")) }),
-                )
+                let reason = Some(reason.trim()).filter(|reason| !reason.is_empty()).unwrap_or("no reason given");
+                Some(json!({ "behavior": "deny", "message": format!("{DENIED_FROM_DESKTOP}{reason}") }))
             }
             (Answer::Allow, Need::Permission) => Some(json!({ "behavior": "allow" })),
             // The client ignores a bare allow for a plan.
@@ -153,10 +151,11 @@ impl PermissionRequest {
                 .nth(*suggestion)
                 .map(|entry| json!({ "behavior": "allow", "updatedPermissions": [entry] })),
             (Answer::Replies { replies }, Need::Question) if replies.len() == self.questions().len() => {
-                let mut input = self.call.input.clone();
-                input["answers"] =
-                    self.questions().into_iter().map(|question| question.text).zip(replies.iter().cloned()).collect();
-                Some(json!({ "behavior": "allow", "updatedInput": input }))
+                let questions = self.questions().into_iter().map(|question| question.text);
+                self.call.input.as_object().cloned().map(|mut input| {
+                    input.insert("answers".into(), questions.zip(replies.iter().cloned()).collect());
+                    json!({ "behavior": "allow", "updatedInput": input })
+                })
             }
             _ => None,
         };
@@ -191,6 +190,15 @@ mod tests {
     fn ask(tool: &str, input: Value) -> Ask {
         PermissionRequest { call: ToolCall { id: None, name: tool.into(), input }, suggestions: Vec::new() }
             .ask("/".as_ref())
+    }
+
+    #[test]
+    fn a_question_that_is_no_object_takes_no_replies() {
+        let call = ToolCall { id: None, name: "AskUserQuestion".into(), input: json!([]) };
+        let mut reply = Reply::default();
+        PermissionRequest { call, suggestions: Vec::new() }
+            .answer(&Answer::Replies { replies: Vec::new() }, &mut reply);
+        assert_eq!(reply.to_json("PermissionRequest"), None);
     }
 
     #[test]

@@ -70,3 +70,19 @@ fn read_end(path: &Path) -> Option<String> {
     file.take(MAX_OUTPUT_BYTES).read_to_end(&mut bytes).ok()?;
     Some(String::from_utf8_lossy(&bytes).into_owned())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn of_very_long_output_the_end_is_read() {
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.seek(SeekFrom::Start(MAX_OUTPUT_BYTES)).unwrap();
+        file.write_all(b"3 passed").unwrap();
+        let output = read_end(file.path()).unwrap();
+        assert!(output.len() as u64 == MAX_OUTPUT_BYTES && output.ends_with("3 passed"));
+    }
+}

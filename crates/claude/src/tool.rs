@@ -3,14 +3,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use journal::{Call, Diff, Text, Verb};
+use journal::{Call, Text, Verb};
 use serde::Deserialize;
 use serde_json::Value;
 
 use crate::json::{is_true, list, text};
 
-/// Larger files are not read to put an edit in context.
-const MAX_DIFFED_FILE_BYTES: u64 = 4 * 1024 * 1024;
 const TARGET_BYTES: usize = 4_000;
 /// Where other tools say what they are about, most telling first.
 const SUMMARY_FIELDS: [&str; 7] = ["url", "query", "pattern", "description", "skill", "path", "prompt"];
@@ -156,85 +154,5 @@ impl ToolCall {
     pub fn record(&self, cwd: &Path) -> Call {
         let (verb, target) = self.target(cwd);
         Call { id: self.id.clone(), tool: self.name.clone(), verb, target: Text::head(&target, TARGET_BYTES) }
-    }
-
-    /// What the call would change in the file as it is now.
-    pub fn diff(&self, cwd: &Path) -> Option<Diff> {
-        let action = self.action();
-        let path = cwd.join(action.written_path()?);
-        let Ok(current) = config::files::read_text(&path, MAX_DIFFED_FILE_BYTES) else {
-            return self.diff_without_file(cwd);
-        };
-        let changed = match &action {
-            Action::Write { content, .. } => Some((*content).to_owned()),
-            Action::Edit { replacements, .. } => current.as_deref().and_then(|current| apply(replacements, current)),
-            _ => None,
-        };
-        changed.map(|changed| diff_of(&path, current.as_deref(), &changed)).or_else(|| self.diff_without_file(cwd))
-    }
-
-    /// What the call itself says of the change, for a file that has moved on or cannot be read.
-    pub fn diff_without_file(&self, cwd: &Path) -> Option<Diff> {
-        let (path, old, new) = match self.action() {
-            Action::Write { path, content } => (path, String::new(), content.to_owned()),
-            Action::Edit { path, replacements } => {
-                let lines = |text: &str| {
-                    if text.is_empty() { String::new() } else { format!("{}\n", text.trim_end_matches('\n')) }
-                };
-                let (old, new) = replacements.iter().map(|edit| (lines(edit.old), lines(edit.new))).unzip();
-                (path, old, new)
-            }
-            _ => return None,
-        };
-        Some(Diff { fragment: true, ..diff_of(&cwd.join(path), Some(&old), &new) })
-    }
-}
-
-fn diff_of(path: &Path, old: Option<&str>, new: &str) -> Diff {
-    let is_secret =
-        secrets::is_secret_file(path) || path.canonicalize().is_ok_and(|real| secrets::is_secret_file(&real));
-    if is_secret { Diff::between_secrets(old, new) } else { Diff::between(old, new) }
-}
-
-/// `None` if a replacement does not fit the text.
-fn apply(replacements: &[Replacement<'_>], text: &str) -> Option<String> {
-    // The client edits a CRLF file with strings that have plain newlines.
-    let is_crlf = text.contains("\r\n");
-    let fitted = |part: &str| if is_crlf { part.replace("\r\n", "\n").replace('\n', "\r\n") } else { part.to_owned() };
-    replacements.iter().try_fold(text.to_owned(), |text, edit| {
-        let old = fitted(edit.old);
-        let count = if edit.all { usize::MAX } else { 1 };
-        (!old.is_empty() && text.contains(&old)).then(|| text.replacen(&old, &fitted(edit.new), count))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    fn edit(old: &str, new: &str) -> ToolCall {
-        ToolCall {
-            id: None,
-            name: "Edit".into(),
-            input: json!({"file_path": "a.txt", "old_string": old, "new_string": new}),
-        }
-    }
-
-    #[test]
-    fn an_edit_is_shown_in_its_place_whatever_the_line_endings() {
-        let dir = tempfile::tempdir().unwrap();
-        std::fs::write(dir.path().join("a.txt"), "one\r\ntwo\r\nthree\r\n").unwrap();
-        let diff = edit("two\nthree", "2\nthree").diff(dir.path()).unwrap();
-        assert_eq!(diff.hunks[0].lines, [" one\r\n", "-two\r\n", "+2\r\n", " three\r\n"]);
-        assert!(diff.is_patch());
-    }
-
-    #[test]
-    fn an_edit_that_does_not_fit_is_a_fragment() {
-        let diff = edit("old", "new").diff(tempfile::tempdir().unwrap().path()).unwrap();
-        assert_eq!(diff.hunks[0].lines, ["-old\n", "+new\n"]);
-        assert!(!diff.is_patch());
     }
 }

@@ -103,6 +103,31 @@ fn damaged_rows_and_a_replaced_file_lose_nothing_else() {
 }
 
 #[test]
+fn a_replaced_file_leaves_no_bookmark_in_the_old_one() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("session.jsonl");
+    let rows = fs::read_to_string(fixture("blocks-headless")).unwrap();
+    let first_result = rows.find("\"tool_result\"").unwrap();
+    fs::write(&path, format!("{}\n{}", " ".repeat(10_000), &rows[..first_result])).unwrap();
+    let mut reader = Reader::new(&path, Bookmark::default(), |_| false);
+    read(&mut reader);
+    let new_start = format!("{}\n", "x".repeat(300));
+    fs::write(&path, &new_start).unwrap();
+    read(&mut reader);
+    fs::write(&path, new_start + &rows).unwrap();
+    assert_eq!(blocks(&read(&mut Reader::new(&path, reader.bookmark(), |_| false))).len(), 10);
+}
+
+#[test]
+fn a_row_past_the_limit_costs_only_itself() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("session.jsonl");
+    let rows = fs::read_to_string(fixture("blocks-headless")).unwrap();
+    fs::write(&path, format!("{{\"a\":\"{}\"}}\n{rows}", "x".repeat(16 * 1024 * 1024))).unwrap();
+    assert_eq!(blocks(&read(&mut Reader::new(&path, Bookmark::default(), |_| false))).len(), 10);
+}
+
+#[test]
 fn a_session_stays_in_its_project_when_reading_resumes_in_a_subfolder() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("session.jsonl");

@@ -1,6 +1,6 @@
 //! The rows in which the client notes what hooks did.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use journal::{Block, Blocker, Call, Event, HookOutcome, HookRun, Stage, Starter, Text, Verb, What};
 use serde_json::Value;
@@ -19,7 +19,7 @@ const BRIDGE_NAME: &str = "tenterhook-bridge";
 #[derive(Default)]
 pub(super) struct HookRows {
     /// The Stop hooks that have had a row of their own since the last summary.
-    reported: Vec<String>,
+    reported: HashSet<String>,
     /// The latest feedback of a Stop hook and its key: a row that follows may name its command.
     feedback: Option<(String, String)>,
 }
@@ -137,7 +137,7 @@ impl HookRows {
             let (Some(command), Some(duration)) = (text(info, "command"), info["durationMs"].as_u64()) else {
                 continue;
             };
-            if !command.contains(BRIDGE_NAME) && !reported.iter().any(|known| known == command) {
+            if !command.contains(BRIDGE_NAME) && !reported.contains(command) {
                 let run = HookRun {
                     event: "Stop".to_owned(),
                     tool: None,

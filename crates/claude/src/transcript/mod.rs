@@ -120,6 +120,7 @@ impl Reader {
         let identity = config::digest(&[&start]);
         if identity != self.identity || len < self.offset {
             (self.identity, self.offset) = (identity, 0);
+            self.rows = Rows::new(&self.path, self.rows.wants_command);
         }
         file.rewind()?;
         self.rows.recall_start(

@@ -23,7 +23,7 @@ const FRESH: Duration = Duration::from_secs(10);
 const MAX_OPEN_CALLS: usize = 256;
 
 pub(super) struct Rows {
-    wants_command: fn(&str) -> bool,
+    pub wants_command: fn(&str) -> bool,
     /// Rows without a timestamp are bookkeeping, and often the largest.
     timestamp: Finder<'static>,
     origin: Origin,

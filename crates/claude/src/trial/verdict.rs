@@ -70,7 +70,7 @@ pub fn read_output(event: Occasion, code: i32, stdout: &str, stderr: &str) -> Re
         None if !output.is_empty() && matches!(event.name, "SessionStart" | "UserPromptSubmit") => {
             (Verdict::TellsClaude, output.into())
         }
-        None if output.contains("ecision\"") => {
+        None if ["\"decision\"", "\"permissionDecision\""].iter().any(|key| output.contains(key)) => {
             (Verdict::NoOpinion, "A decision counts only if the whole output is one JSON object.".into())
         }
         None => (Verdict::NoOpinion, String::new()),
