@@ -122,7 +122,7 @@ impl<'a> Pass<'a> {
     pub fn execute(&mut self, attempt: &Attempt, project: &Project, stdin: &str, timeout: Timeout) -> Result<Ran> {
         let job = attempt.job.context("there is no command")?;
         let time_left = self.deadline.saturating_duration_since(Instant::now());
-        ensure!(!time_left.is_zero(), "earlier checks used up the time that a hook has");
+        ensure!(!time_left.is_zero(), out_of_time());
         let limits = Limits { timeout: timeout.duration().min(time_left), output_bytes: MAX_OUTPUT_BYTES };
         let mut command = job.command(project, attempt.file)?;
         if attempt.check == CheckName::Tests && job.found_in.as_ref().is_some_and(|file| file.ends_with("package.json"))
@@ -136,6 +136,7 @@ impl<'a> Pass<'a> {
             Ended::Exit(code) => code,
             // A crash is a failure of the code under test.
             Ended::Signal => -1,
+            Ended::TimedOut if time_left < timeout.duration() => bail!(out_of_time()),
             Ended::TimedOut => {
                 let (seconds, check) = (limits.timeout.as_secs(), attempt.check);
                 bail!("it was stopped after {seconds} s (`timeout` under [checks.{check}] sets the limit)")
@@ -205,6 +206,10 @@ impl<'a> Pass<'a> {
     }
 }
 
+fn out_of_time() -> String {
+    format!("the checks of one moment share {} s, and those were used up", TIME_FOR_COMMANDS.as_secs())
+}
+
 fn add_paragraph(text: &mut Option<String>, paragraph: &str) {
     let paragraph = Text::head(paragraph, MAX_MESSAGE_BYTES);
     *text = Some(text.take().map_or_else(|| paragraph.to_string(), |text| format!("{text}\n\n{paragraph}")));
@@ -218,4 +223,27 @@ fn without_secrets(output: String) -> String {
     values
         .filter(|value| value.len() >= MIN_SECRET_BYTES)
         .fold(output, |output, value| output.replace(&value, secrets::MASK))
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use config::{Dirs, Settings};
+
+    use super::*;
+
+    #[test]
+    fn the_shared_time_ends_a_command_and_keeps_the_next_from_starting() {
+        let home = tempfile::tempdir().unwrap();
+        let (dirs, project) = (&Dirs::in_home(home.path()), &Project::containing(home.path()));
+        let (claude, settings) = (&claude::Home::at(home.path(), None), &Settings::load(dirs, None));
+        let cx = Context { dirs, claude, project, cwd: home.path(), settings, session: "one" };
+        let mut pass = Pass { deadline: Instant::now() + Duration::from_millis(100), ..Pass::new(&cx) };
+        for line in ["sleep 600", "true"] {
+            let job = Job::configured(line, home.path());
+            let attempt = Attempt::new(CheckName::Lint, Some(&job), None);
+            let error = pass.execute(&attempt, project, "", settings.checks.lint.timeout).err().unwrap();
+            assert!(error.to_string().contains("share 560 s"), "{error}");
+        }
+    }
 }

@@ -5,7 +5,7 @@ use journal::CheckOutcome;
 use crate::{
     brief, lockfiles,
     pass::{Attempt, Pass},
-    snapshot::Changes,
+    snapshot::{Changes, MAX_FILES_IN_IGNORED_FOLDERS},
 };
 
 const FILES_SHOWN: usize = 10;
@@ -28,12 +28,16 @@ pub fn report(pass: &mut Pass, attempt: &Attempt, changes: &Changes, lockfiles: 
             Some(format!("{name} ({how}rule {})", verdict.rule))
         })
         .collect();
+    let gap = match changes.is_hidden_cut {
+        true => format!(" Of the files in ignored folders, only the first {MAX_FILES_IN_IGNORED_FOLDERS} are watched."),
+        false => String::new(),
+    };
     if protected.is_empty() {
-        return pass.record(attempt, CheckOutcome::Passed, "");
+        return pass.record(attempt, CheckOutcome::Passed, gap.trim_start());
     }
     let (count, names) =
         (brief::count(protected.len(), "protected file"), brief::list(protected.iter(), FILES_SHOWN, ", "));
-    let message = format!("{count} changed during this turn: {names}.");
+    let message = format!("{count} changed during this turn: {names}.{gap}");
     pass.record(attempt, CheckOutcome::Failed, &message);
     pass.tell_person(&message);
 }

@@ -113,9 +113,10 @@ fn add(report: &mut Report, case: Case) {
         Some((message, text)) => {
             report.count(0, 1, 0);
             let lines: Vec<_> = text.lines().collect();
+            let class = case.class.as_deref().and_then(|class| scan::words(class).last());
             let frames = lines.iter().filter_map(|line| {
                 let bare = || scan::source_place(line);
-                let in_class = || maven::own_frame(&[line], scan::words(case.class.as_deref()?).last()?);
+                let in_class = || maven::own_frame(&[line], class?);
                 let in_script = || {
                     javascript::frame(line).or_else(|| scan::place(line.trim().strip_prefix("❯ ")?.rsplit(' ').next()?))
                 };

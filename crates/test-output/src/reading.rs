@@ -16,6 +16,8 @@ use crate::{
 const MOST_FAILURES: usize = 200;
 const MOST_PASSES: usize = 2_000;
 const MOST_GROUPS: usize = 200;
+/// Of one runner in one command line. Each keeps its own copy of the passes.
+const MOST_CALLS: usize = 50;
 const NAME_BYTES: usize = 300;
 const MESSAGE_BYTES: usize = 600;
 const TAIL_BYTES: usize = 3_000;
@@ -141,13 +143,14 @@ pub fn assemble(run: &Run, line: &Line, reports: Vec<(&Runner, Report)>, outcome
         if report.failures.len() > room || outcome != TestOutcome::Passed && line.stops_early() {
             report.complete_groups.clear();
         }
-        for launch in &launches {
+        for launch in launches.iter().take(MOST_CALLS) {
             let mut selection = selection::read(launch, runner, &Places::new(&launch.folder, run.checkout));
             selection.runner = runner.label().map(Into::into);
             selection.size = report.passed.map(|passed| passed.saturating_add(report.failed.unwrap_or(0)));
             // Of several calls of one runner, a red line does not say which ones ran.
             let is_complete = is_complete
                 && (launches.len() == 1 || outcome == TestOutcome::Passed)
+                && launch.arguments.len() <= selection::MOST_ARGUMENTS
                 && launch.arguments.iter().all(|word| shell::is_known(word));
             test_run.scopes.push(TestScope {
                 selection,

@@ -67,6 +67,11 @@ impl Report {
         }
     }
 
+    /// The same, where the runner gives a total in place of the passes.
+    pub fn count_of_total(&mut self, total: u32, failed: u32, skipped: u32) {
+        self.count(total.saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+    }
+
     pub fn took(&mut self, duration_ms: Option<u64>) {
         if let Some(more) = duration_ms {
             self.duration_ms = Some(self.duration_ms.unwrap_or(0).saturating_add(more));

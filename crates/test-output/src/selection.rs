@@ -6,10 +6,10 @@ use crate::{
     command::Launch,
     places::Places,
     runners::{Operand, Runner},
-    scan::{is_number, is_test_word, place, words},
+    scan::{is_number, is_test_word, place, split_option, words},
 };
 
-const MOST_ARGUMENTS: usize = 100;
+pub const MOST_ARGUMENTS: usize = 100;
 
 /// Options whose value changes how tests run or are shown, and not which.
 const NEUTRAL: &str = "--reporter --test-reporter --test-reporter-destination --format --formatter --color --tb \
@@ -42,7 +42,7 @@ pub fn read(launch: &Launch, runner: &Runner, places: &Places) -> TestSelection 
 
     let mut arguments = launch.arguments.iter().map(String::as_str).take(MOST_ARGUMENTS).peekable();
     while let Some(argument) = arguments.next() {
-        let (flag, attached) = argument.split_once('=').map_or((argument, None), |(flag, value)| (flag, Some(value)));
+        let (flag, attached) = split_option(argument);
         let is_numeric = has(NUMERIC, flag) && arguments.peek().is_some_and(|it| is_number(it) || *it == "auto");
         let mut value = || attached.or_else(|| arguments.next_if(|next| !next.starts_with('-'))).unwrap_or_default();
         if has(runner.name_options, flag) {

@@ -62,6 +62,14 @@ impl Standing {
         self.failing.drain(..self.failing.len().saturating_sub(MOST_FAILING));
     }
 
+    /// Moves what seems to have come after `at_ms` to that time, for a clock that was set back.
+    pub fn set_back_to(&mut self, at_ms: u64) {
+        let last_run = self.last_run.as_mut().map(|last| &mut last.at_ms);
+        for time in self.failing.iter_mut().map(|test| &mut test.since_ms).chain(last_run) {
+            *time = at_ms.min(*time);
+        }
+    }
+
     /// `None` before the first run.
     pub fn outcome(&self) -> Option<TestOutcome> {
         let last = self.last_run?.outcome;

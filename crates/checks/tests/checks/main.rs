@@ -5,6 +5,7 @@
 mod after_edit;
 mod context;
 mod detection;
+mod limits;
 mod scan;
 mod shop;
 mod turn_end;

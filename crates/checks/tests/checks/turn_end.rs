@@ -187,3 +187,18 @@ fn keep_going_stays_within_the_client_s_cap() {
     assert!(shop.stop().send_back.is_some());
     assert_eq!((0..20).take_while(|_| shop.stop_again().send_back.is_some()).count(), 7);
 }
+
+#[test]
+fn a_run_counts_after_the_clock_was_set_back() {
+    let (shop, now) = (Shop::outside_git(""), journal::now().unsigned_abs());
+    for (outcome, at_ms) in [(Passed, now + 86_400_000), (Failed, now)] {
+        checks::standing::record(
+            &shop.dirs,
+            &shop.root,
+            &mut journal::TestRun { outcome, ..journal::TestRun::default() },
+            at_ms,
+        )
+        .unwrap();
+    }
+    assert_eq!(checks::standing::of(&shop.dirs, &shop.root).outcome(), Some(Failed));
+}

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::steps::Step;
+use super::{quick_look::never_runs_tests, steps::Step};
 use crate::{
     places::tidy,
     runners::{self, Runner},
-    scan::{file_name, is_test_word, words},
+    scan::{file_name, is_test_word, split_option, words},
     selection::has,
 };
 
@@ -31,6 +31,8 @@ const FOLDER_OPTIONS: &str = "-C --prefix --cwd --dir --directory";
 const PACKAGE_OPTIONS: &str = "-w --workspace --filter -F --package -e --project";
 const WRAPPER_OPTIONS: &str = "--prefix --cwd --dir --directory --workspace --filter --package";
 const VALUED_OPTIONS: &str = "--with --extra --group --python -f --file -j";
+/// Of wrappers and their options. The rest of the line is looked through again at each of them.
+const MOST_LEADING_WORDS: usize = 200;
 
 pub struct Launch {
     /// `None` for a script, which may start any.
@@ -44,52 +46,6 @@ pub struct Launch {
     /// Options of the launching tool that choose a package.
     pub suite: Vec<String>,
     pub arguments: Vec<String>,
-}
-
-/// A quick look, made after every shell call: false if the line holds only programs that never run tests.
-pub fn may_run_tests(command: &str) -> bool {
-    let mut quote = None;
-    let mut is_escaped = false;
-    let mut previous = ' ';
-    let mut commands = command.split(|c: char| {
-        let is_operator = quote.is_none() && !is_escaped && (";|\n(".contains(c) || c == '&' && previous != '>');
-        if !is_escaped && (c == '"' || c == '\'') && quote.is_none_or(|open| open == c) {
-            quote = quote.xor(Some(c));
-        }
-        (is_escaped, previous) = (c == '\\' && !is_escaped && quote != Some('\''), c);
-        is_operator
-    });
-    // An apostrophe in a here-document or a comment opens no quotation.
-    command.contains('\n') && command.lines().skip(1).any(may_run_tests)
-        || commands.any(|command| {
-            command.split_whitespace().next().is_some_and(|word| !never_runs_tests(word)) && !only_builds(command)
-        })
-}
-
-/// The everyday ways to build, lint and install, which are spared a look at their output.
-fn only_builds(command: &str) -> bool {
-    let mut words = command.split_whitespace().filter(|word| !matches!(*word, "run" | "npx"));
-    matches!(
-        (words.next().unwrap_or_default(), words.next().unwrap_or_default()),
-        ("cargo", "build" | "check" | "clippy" | "fmt" | "add")
-            | ("go", "build" | "vet" | "fmt" | "mod" | "get")
-            | ("npm" | "pnpm" | "yarn" | "bun", "build" | "lint" | "format" | "typecheck" | "install" | "add")
-            | ("tsc" | "eslint" | "prettier" | "ruff" | "mypy", _)
-    )
-}
-
-#[rustfmt::skip]
-fn never_runs_tests(program: &str) -> bool {
-    matches!(
-        file_name(program),
-        "cd" | "pushd" | "popd" | "pwd" | "ls" | "tree" | "find" | "fd" | "cat" | "bat" | "less" | "more" | "head" | "tail"
-        | "grep" | "egrep" | "rg" | "ag" | "sed" | "awk" | "cut" | "tr" | "sort" | "uniq" | "wc" | "nl" | "tac" | "zcat"
-        | "jq" | "diff" | "tee" | "echo" | "printf" | "git" | "gh" | "glab" | "curl" | "wget" | "ssh" | "kubectl"
-        | "journalctl" | "tmux" | "cp" | "mv" | "rm" | "mkdir" | "touch" | "chmod" | "ln" | "tar" | "unzip" | "stat"
-        | "file" | "du" | "df" | "ps" | "kill" | "pkill" | "pgrep" | "which" | "type" | "test" | "[" | "[[" | "true"
-        | "false" | ":" | "sleep" | "date" | "export" | "set" | "unset" | "source" | "." | "exit" | "man" | "pip" | "pip3"
-        | "apt" | "apt-get" | "brew" | "gem" | "tenterhook" | "Get-Content" | "Select-String" | "Select-Object"
-    ) && !program.starts_with("./") && !program.contains("script") && !program.starts_with("bin/")
 }
 
 impl Launch {
@@ -108,7 +64,6 @@ impl Launch {
 
     pub(super) fn read(step: &Step) -> Option<Self> {
         let line = &step.words;
-
         if never_runs_tests(line.first()?) || line[0] == "command" || line.iter().any(|word| has(NOT_RUNNING, word)) {
             return None;
         }
@@ -118,10 +73,10 @@ impl Launch {
         }
         let mut at = 0;
         let mut program = 0;
-        while let Some(word) = line.get(at) {
+        while let Some(word) = line.get(at).filter(|_| at < MOST_LEADING_WORDS) {
             let name = program_name(word);
             let tool = program_name(&line[program]);
-            let (flag, attached) = word.split_once('=').map_or((&**word, None), |(flag, value)| (flag, Some(value)));
+            let (flag, attached) = split_option(word);
             if let Some((runner, arguments)) = named_runner(&line[at..]) {
                 let is_listing = arguments.first().is_some_and(|word| word == "list" || word == "init");
                 return (!is_listing).then_some(Self { runner: Some(runner), script: None, arguments, ..launch });
@@ -174,10 +129,10 @@ impl Launch {
         self.is_for_tests =
             is_task && (says_test(name) || name == "t") && !is_source_file || has(OTHER_RUNNERS, name) || has_test_task;
         self.script = Some(if name == "t" || has_test_task { "test" } else { name }.into());
-        let mut rest =
-            rest.iter().skip(if has_test_task { rest.iter().take_while(|it| *it != "test").count() + 1 } else { 0 });
+        let test_task = rest.iter().position(|word| word == "test").filter(|_| has_test_task);
+        let mut rest = rest[test_task.map_or(0, |at| at + 1)..].iter();
         while let Some(word) = rest.next() {
-            let (flag, attached) = word.split_once('=').map_or((&**word, None), |(flag, value)| (flag, Some(value)));
+            let (flag, attached) = split_option(word);
             if word == "--" {
                 self.arguments.extend(rest.by_ref().cloned());
             } else if has("-w --workspace --prefix -C -e", flag) {

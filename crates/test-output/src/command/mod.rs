@@ -1,16 +1,18 @@
 //! What a command line says about a test run: what it starts and where, and whether its exit code is the tests' own.
 
 mod launch;
+mod quick_look;
 mod steps;
 
-pub use launch::{Launch, may_run_tests};
+pub use launch::Launch;
+pub use quick_look::may_run_tests;
 use shell::Operator;
 use steps::Step;
 
 use crate::{
     Exit, Run, lines,
     runners::Runner,
-    scan::{contains_any, file_name},
+    scan::{contains_any, file_name, split_option},
     selection::has,
 };
 
@@ -123,7 +125,7 @@ impl Line {
 
     pub fn has_option(&self, options: &str) -> bool {
         let mut arguments = self.launches.iter().flat_map(|launch| &launch.arguments);
-        arguments.any(|word| has(options, word.split('=').next().unwrap_or_default()))
+        arguments.any(|word| has(options, split_option(word).0))
     }
 
     /// For a failure in which no runner spoke: whether a command before the tests may be the one that failed.

@@ -43,7 +43,7 @@ fn read(lines: &[&str]) -> Report {
     if let Some(counts) = closing.filter(|_| planned.is_none() && report.has_mark) {
         let count = |labels| count_before(counts, labels);
         let (failed, skipped) = (count(&["failure", "failures"]), count(&["skipped"]));
-        report.count(count(&["test", "tests"]).saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+        report.count_of_total(count(&["test", "tests"]), failed, skipped);
     }
     report
 }

@@ -23,7 +23,6 @@ pub const OPTIONS: Runner = Runner {
     suite_options: "-p --package --test --bin --example --manifest-path",
     suite_switches: "--workspace --lib --bins --doc --tests --all-features --no-default-features",
     neutral_options: "--target --target-dir --message-format",
-
     ..USUAL
 };
 
@@ -86,15 +85,12 @@ fn read_binary(lines: &[&str], binary: Option<&str>, report: &mut Report) {
     }
     named.extend(list.into_iter().rev());
 
-    let shown_passes = &lines[..until(lines, |line| line == "failures:").len()];
+    let shown_passes = until(lines, |line| line == "failures:");
     let details = if shown_passes.contains(&"successes:") { &lines[shown_passes.len()..] } else { lines };
     let known: HashSet<_> = named.iter().copied().collect();
     let passed: HashSet<_> = report.passes[earlier_passes..].iter().map(String::as_str).collect();
-    let details = &details[..details
-        .iter()
-        .rposition(|line| *line == "failures:")
-        .filter(|_| is_listed_in_full)
-        .unwrap_or(details.len())];
+    let closing_list = details.iter().rposition(|line| *line == "failures:").filter(|_| is_listed_in_full);
+    let details = &details[..closing_list.unwrap_or(details.len())];
     let mut own = Report::default();
     for (name, body) in blocks(details, |line| between(line, "---- ", " stdout ----"), |_| false) {
         if known.contains(name) || !is_listed_in_full && !passed.contains(name) {

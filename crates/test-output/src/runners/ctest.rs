@@ -26,7 +26,7 @@ fn read(lines: &[&str]) -> Report {
     for line in lines {
         if line.contains("% tests passed") {
             let failed = line.split_once(',').map_or(0, |(_, rest)| count_before(rest, &["tests", "test"]));
-            report.count(count_after(line, &["of"]).saturating_sub(failed), failed, 0);
+            report.count_of_total(count_after(line, &["of"]), failed, 0);
         } else if line.starts_with("Total Test time") {
             report.took(duration_after(line, "="));
         } else if line.starts_with("The following tests ") {

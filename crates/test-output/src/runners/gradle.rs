@@ -28,7 +28,7 @@ fn read(lines: &[&str]) -> Report {
         if line.contains(" completed, ") && line.contains(" failed") {
             let count = |labels| count_before(line, labels);
             let (failed, skipped) = (count(&["failed"]), count(&["skipped"]));
-            report.count(count(&["test", "tests"]).saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+            report.count_of_total(count(&["test", "tests"]), failed, skipped);
         } else if line.starts_with("> There were failing tests") {
             (report.is_red, report.has_mark) = (true, true);
         } else if line.starts_with("> Task :") {

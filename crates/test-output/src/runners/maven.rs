@@ -30,7 +30,7 @@ fn read(lines: &[&str]) -> Report {
         if text.starts_with("Tests run: ") && !text.contains("Time elapsed") {
             let count = |labels| count_after(text, labels);
             let (failed, skipped) = (count(&["Failures", "Errors"]), count(&["Skipped"]));
-            report.count(count(&["run"]).saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+            report.count_of_total(count(&["run"]), failed, skipped);
             section = "";
         } else if text.starts_with("Tests run: ") {
             report.has_mark = true;
@@ -95,8 +95,11 @@ fn frame(line: &str) -> Option<Place<'_>> {
 
 /// The outermost frame in the test's class.
 pub fn own_frame<'a>(body: &[&'a str], class: &str) -> Option<Place<'a>> {
-    let outer = class.split('$').next();
-    body.iter().filter_map(|line| frame(line)).rfind(|(file, _)| file.split('.').next() == outer)
+    let is_of_class = |file: &str| {
+        let inner = class.strip_prefix(file.split('.').next().unwrap_or(file));
+        inner.is_some_and(|inner| inner.is_empty() || inner.starts_with('$'))
+    };
+    body.iter().filter_map(|line| frame(line)).rfind(|(file, _)| is_of_class(file))
 }
 
 /// Java prints a file's name alone. By convention its package gives its folder.

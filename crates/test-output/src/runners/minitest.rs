@@ -23,7 +23,7 @@ fn read(lines: &[&str]) -> Report {
         if line.contains(" assertions, ") && line.contains(" skips") {
             let count = |labels| count_before(line, labels);
             let (failed, skipped) = (count(&["failures", "errors"]), count(&["skips"]));
-            report.count(count(&["runs", "tests"]).saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+            report.count_of_total(count(&["runs", "tests"]), failed, skipped);
         } else if line.ends_with(" assertions/s.") {
             report.took(duration_after(line, "Finished in "));
         } else if let Some((name, result)) = line.split_once(" = ").filter(|(name, _)| name.contains("#test_")) {

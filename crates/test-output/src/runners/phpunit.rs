@@ -26,7 +26,7 @@ fn read(lines: &[&str]) -> Report {
         } else if line.starts_with("Tests: ") && line.contains(", Assertions: ") {
             let count = |labels| count_after(line, labels);
             let (failed, skipped) = (count(&["Errors", "Failures"]), count(&["Skipped", "Incomplete"]));
-            report.count(count(&["Tests"]).saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+            report.count_of_total(count(&["Tests"]), failed, skipped);
         }
         report.has_mark |= line.starts_with("PHPUnit ") && line.contains(" by Sebastian Bergmann");
     }
@@ -63,8 +63,11 @@ fn without_data(title: &str) -> &str {
 }
 
 fn failure(name: &str, body: &[&str]) -> Failure {
-    let frame = |line| place(line).filter(|(file, _)| file.ends_with(".php"));
     let at = body.iter().filter_map(|line| frame(line)).rfind(|(file, _)| !is_library(file));
-    let said = &body[..body.iter().position(|line| frame(line).is_some()).unwrap_or(body.len())];
+    let said = scan::until(body, |line| frame(line).is_some());
     Failure::new(name, scan::message(said)).at(at)
+}
+
+fn frame(line: &str) -> Option<scan::Place<'_>> {
+    place(line).filter(|(file, _)| file.ends_with(".php"))
 }

@@ -27,11 +27,7 @@ fn read(lines: &[&str]) -> Report {
         if line.starts_with(|c: char| c.is_ascii_digit()) && line.contains(" example") && line.contains(" failure") {
             let count = |labels| count_before(line, labels);
             let (failed, pending) = (count(&["failure", "failures"]), count(&["pending"]));
-            report.count(
-                count(&["example", "examples"]).saturating_sub(failed).saturating_sub(pending),
-                failed,
-                pending,
-            );
+            report.count_of_total(count(&["example", "examples"]), failed, pending);
             report.is_broken |= line.contains("occurred outside of examples");
         } else if line.contains("(files took ") {
             report.took(duration_after(line, "Finished in "));

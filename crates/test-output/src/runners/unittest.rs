@@ -32,7 +32,7 @@ fn read(lines: &[&str]) -> Report {
             let counts = line.replace("expected failures", "expected");
             let failed = count_after(&counts, &["failures", "errors", "successes"]);
             let skipped = count_after(&counts, &["skipped", "expected"]);
-            report.count(ran.take().unwrap_or(0).saturating_sub(failed).saturating_sub(skipped), failed, skipped);
+            report.count_of_total(ran.take().unwrap_or(0), failed, skipped);
         } else if *line == "NO TESTS RAN" {
             report.is_broken = true;
         } else if let Some((name, result)) =

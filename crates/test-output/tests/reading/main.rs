@@ -1,6 +1,7 @@
 mod captured;
 mod commands;
 mod junit;
+mod limits;
 mod robustness;
 mod standing;
 

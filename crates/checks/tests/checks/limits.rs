@@ -1,0 +1,60 @@
+//! Input past each stated limit. Those of time and of rounds are tested with their checks.
+
+use std::fs::{self, File};
+
+use checks::Moment;
+use journal::{CheckOutcome::*, TestOutcome, What};
+
+use crate::shop::{Shop, outcomes, test_outcomes};
+
+fn add_files(shop: &Shop, folder: &str, count: usize) {
+    let folder = shop.root.join(folder);
+    fs::create_dir(&folder).unwrap();
+    // Links are much quicker to make than files, but one file can have only so many.
+    for number in 0..count {
+        let [first, path] = [number - number % 1_000, number].map(|number| folder.join(number.to_string()));
+        if first == path { fs::write(path, "") } else { fs::hard_link(first, path) }.unwrap();
+    }
+}
+
+#[test]
+fn too_many_files_outside_git_make_the_scan_broken() {
+    let shop = Shop::outside_git("scan.enabled = true");
+    add_files(&shop, "data", 100_000);
+    let report = shop.at(Moment::TurnStart);
+    assert_eq!(outcomes(&report), [("scan", Broken)]);
+    assert!(report.tell_person.unwrap().contains("at most 100000 files"));
+}
+
+#[test]
+fn a_scan_says_when_ignored_folders_hold_too_many_files() {
+    let shop = Shop::new("scan.enabled = true");
+    shop.write(".gitignore", "data/\n");
+    add_files(&shop, "data", 5_001);
+    shop.prompt();
+    assert!(matches!(&shop.stop().events[..], [What::Check(run)] if run.message.contains("only the first 5000")));
+}
+
+#[test]
+fn a_report_that_is_too_large_is_named_and_the_output_decides() {
+    let shop = Shop::new("tests = { enabled = true, when = 'edit', command = 'touch junit.xml', junit = 'junit.xml' }");
+    File::create(shop.root.join("junit.xml")).unwrap().set_len(64 * 1024 * 1024 + 1).unwrap();
+    let report = shop.edit("a.txt", "1");
+    assert_eq!(test_outcomes(&report), [TestOutcome::Passed]);
+    assert!(report.tell_person.unwrap().contains("junit.xml: it is larger than the limit of 65536 KiB"));
+}
+
+#[test]
+fn a_file_that_is_too_large_for_rustfmt_makes_the_check_broken() {
+    let shop = Shop::new("format.enabled = true");
+    shop.write("Cargo.toml", "");
+    let report = shop.edit("a.rs", &" ".repeat(8 * 1024 * 1024 + 1));
+    assert!(report.tell_person.unwrap().contains("too large"));
+}
+
+#[test]
+fn an_edit_adds_only_so_many_todos_and_none_from_a_minified_line() {
+    let shop = Shop::new("todos.enabled = true");
+    assert_eq!(shop.edit("a.py", &"# TODO: more\n".repeat(51)).events.len(), 50);
+    assert_eq!(shop.edit("b.js", &format!("{} // TODO", "x".repeat(2_000))).events, []);
+}

@@ -1,0 +1,32 @@
+//! Input past each limit.
+
+use journal::TestOutcome::Failed;
+use test_output::{Standing, describe_run};
+
+use crate::{Capture, read};
+
+#[test]
+fn a_run_names_its_first_failures_and_counts_all() {
+    let listed: String = (0..201).map(|test| format!("FAILED t.py::test_{test} - {}\n", "no ".repeat(500))).collect();
+    let run = read("pytest -q", &format!("{listed}201 failed in 1s\n"), 1).unwrap();
+    assert_eq!((run.failures.len(), run.scopes[0].is_complete), (200, false));
+    assert!(describe_run(&run).starts_with("201 tests failing") && run.failures[0].message.ends_with('…'));
+}
+
+#[test]
+fn a_run_with_too_many_arguments_to_read_clears_nothing() {
+    let (red, green) = (Capture::named("pytest/failing"), Capture::named("pytest/passing"));
+    let mut standing = Standing::default();
+    standing.apply(&mut red.read().unwrap(), 1);
+    let mut run = read(&format!("pytest {} -k other", "-q ".repeat(100)), &green.output, 0).unwrap();
+    standing.apply(&mut run, 2);
+    assert_eq!(run.fixed, [""; 0]);
+}
+
+#[test]
+fn a_long_command_line_is_still_a_run() {
+    let capture = Capture::named("pytest/failing");
+    let run = read(&"pytest; ".repeat(2_000), &capture.output, 1).unwrap();
+    assert_eq!((run.outcome, run.scopes.len()), (Failed, 50));
+    assert_eq!(read(&"node ".repeat(5_000), &capture.output, 1).unwrap().outcome, Failed);
+}
