@@ -14,6 +14,8 @@ use crate::{address, receive, send};
 
 /// A request and its event in the journal travel apart, and either may come first.
 const CROSSING: Duration = Duration::from_millis(250);
+/// A request whose event has not come by then never will be shown.
+const ABANDONED_AFTER: Duration = Duration::from_secs(5);
 const TOO_LATE: &str = "that request is no longer open here; if it still waits, answer it in the terminal";
 
 struct Waiting {
@@ -72,7 +74,7 @@ impl Desk {
 
     /// Lets go of the bridges whose requests were never seen to open.
     pub fn release_all_but(&self, is_open: impl Fn(&str) -> bool) {
-        self.waiting().retain(|ticket, waiting| is_open(ticket) || waiting.since.elapsed() < CROSSING * 20);
+        self.waiting().retain(|ticket, waiting| is_open(ticket) || waiting.since.elapsed() < ABANDONED_AFTER);
     }
 
     fn waiting(&self) -> MutexGuard<'_, HashMap<String, Waiting>> {
@@ -85,7 +87,8 @@ mod tests {
     use super::*;
     use crate::Line;
 
-    fn round_trip(settle: impl FnOnce(&Desk)) -> Option<Answer> {
+    /// The last part stands for the running app.
+    fn asking(text: String) -> (Arc<Desk>, thread::JoinHandle<Option<Answer>>, impl Sized) {
         // macOS's usual temporary folder leaves too little of a socket's path.
         let home = if cfg!(target_os = "macos") { tempfile::tempdir_in("/tmp") } else { tempfile::tempdir() }.unwrap();
         let dirs =
@@ -99,7 +102,7 @@ mod tests {
         let ask = Ask {
             need: journal::Need::Permission,
             tool: "Bash".into(),
-            text: "ls".into(),
+            text,
             diff: None,
             is_whole: true,
             warning: None,
@@ -107,7 +110,11 @@ mod tests {
             suggestions: Vec::new(),
         };
         let line = Line::open(&dirs).unwrap();
-        let bridge = thread::spawn(move || line.ask("ticket", &ask));
+        (desk, thread::spawn(move || line.ask("ticket", &ask)), (running, home))
+    }
+
+    fn round_trip(settle: impl FnOnce(&Desk)) -> Option<Answer> {
+        let (desk, bridge, _app) = asking("ls".into());
         while desk.await_ask("ticket").is_none() {
             assert!(!bridge.is_finished());
         }
@@ -119,6 +126,13 @@ mod tests {
     #[test]
     fn an_answer_reaches_the_bridge() {
         assert_eq!(round_trip(|desk| desk.answer("ticket", &Answer::Allow).unwrap()), Some(Answer::Allow));
+    }
+
+    #[test]
+    fn a_request_past_the_limit_is_left_to_the_terminal() {
+        let (desk, bridge, _app) = asking("x".repeat(crate::MAX_LINE_BYTES as usize));
+        assert_eq!(bridge.join().unwrap(), None);
+        assert_eq!(desk.ask("ticket"), None);
     }
 
     #[test]

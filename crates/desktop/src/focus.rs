@@ -22,9 +22,8 @@ pub fn focus(client: &Client, folder: &Path) -> Result<()> {
 
     // An emulator that refuses remote control still has a window to raise.
     let emulator = emulators::of(&terminal, all);
-    match emulator.map(|emulator| emulator.select(&mut terminal, folder)) {
-        Some(Ok(Selected::AndRaised)) => return Ok(()),
-        Some(Ok(Selected::Only) | Err(_)) | None => {}
+    if let Some(Ok(Selected::AndRaised)) = emulator.map(|emulator| emulator.select(&mut terminal, folder)) {
+        return Ok(());
     }
 
     // Selecting a pane changes the title of its window.

@@ -17,7 +17,7 @@ mod terminal;
 mod tool;
 mod windows;
 
-use std::{sync::mpsc, thread, time::Duration};
+use std::time::Duration;
 
 pub use editor::open_in_editor;
 pub use focus::focus;
@@ -29,20 +29,14 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// Whether both the client's window and its pane have the focus. `None` when that is unknown.
 pub fn has_focus(client: &Client) -> Option<bool> {
     let client = client.clone();
-    ask(move || focus::has_focus(&client))
+    process::within(PATIENCE, move || focus::has_focus(&client))?
 }
 
 /// How long ago the person last used the keyboard or the mouse.
 pub fn idle_time() -> Option<Duration> {
-    ask(presence::idle_time)
+    process::within(PATIENCE, presence::idle_time)?
 }
 
 pub fn is_locked() -> Option<bool> {
-    ask(presence::is_locked)
-}
-
-fn ask<T: Send + 'static>(question: impl FnOnce() -> Option<T> + Send + 'static) -> Option<T> {
-    let (sender, answer) = mpsc::channel();
-    thread::Builder::new().spawn(move || drop(sender.send(question()))).ok()?;
-    answer.recv_timeout(PATIENCE).ok()?
+    process::within(PATIENCE, presence::is_locked)?
 }
