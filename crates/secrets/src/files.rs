@@ -101,7 +101,7 @@ pub fn is_secret_file(path: &Path) -> bool {
     let path = BACKUP_EXTENSIONS.iter().find_map(|it| path.strip_suffix(it)).unwrap_or(&path);
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if has_word(name, SHARED) || SOURCE_EXTENSIONS.contains(&extension) {
+    if has_word(name, SHARED) || SOURCE_EXTENSIONS.contains(&extension) || is_only_about_secrets(folder, name) {
         return false;
     }
     is_env_file(name, extension)
@@ -109,6 +109,7 @@ pub fn is_secret_file(path: &Path) -> bool {
         || is_service_account(name, extension)
         // Terraform's state holds every password that it has set.
         || extension == "tfstate"
+        || (extension == "tfvars" && has_word(name, &["secret", "secrets", "credentials"]))
         || (folder.ends_with("/secrets") && extension == "txt" && has_word(name, &["password", "token", "secret", "key"]))
         // A project's `.npmrc` holds settings; the one that `npm login` writes is in the home folder.
         || (name == ".npmrc" && is_home(folder))
@@ -118,6 +119,13 @@ pub fn is_secret_file(path: &Path) -> bool {
 
 fn has_word(name: &str, words: &[&str]) -> bool {
     name.split(['.', '-', '_']).any(|word| words.contains(&word))
+}
+
+/// A chart's template, a workflow or a translation may be named after its subject, and Go's own settings end in `.env`.
+fn is_only_about_secrets(folder: &str, name: &str) -> bool {
+    let is_subject = name.starts_with("secrets.") || name == "credentials.json";
+    let is_about = |part: &str| ["templates", "workflows", "locales", "i18n"].contains(&part);
+    name == "go.env" || (is_subject && folder.rsplit('/').take(2).any(is_about))
 }
 
 fn is_env_file(name: &str, extension: &str) -> bool {

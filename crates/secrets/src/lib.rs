@@ -51,9 +51,11 @@ pub fn mask(text: &str) -> Cow<'_, str> {
     commands::scan(text, &mut ranges);
     urls::scan(text, &mut ranges);
     writes::scan(text, &mut ranges);
-    if ranges.is_empty() {
-        return text.into();
-    }
+    if ranges.is_empty() { text.into() } else { mask_ranges(text, ranges).into() }
+}
+
+/// The ranges may overlap, and come in any order.
+fn mask_ranges(text: &str, mut ranges: Vec<Range<usize>>) -> String {
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|later, earlier| {
         let touches = later.start <= earlier.end;
@@ -71,7 +73,7 @@ pub fn mask(text: &str) -> Cow<'_, str> {
         push_masked(&mut masked, &text[range]);
     }
     masked.push_str(&text[copied..]);
-    masked.into()
+    masked
 }
 
 fn candidates(text: &str) -> impl Iterator<Item = Candidate> + use<> {

@@ -1,11 +1,16 @@
 //! Masking a file that holds nothing but secrets. Only what is surely a name or syntax is kept.
 
 use crate::{
-    count_while, mask,
+    MASK, count_while, mask, mask_ranges,
     names::{is_name_byte, is_upper_case},
     push_masked,
     value::skip_blanks,
 };
+
+/// Anything shorter, such as `1` or `on`, turns up in a message by chance.
+const SHORTEST_QUOTATION: usize = 4;
+/// With more, the search would be slow, and the whole message is masked instead.
+const MOST_VALUES_SOUGHT: usize = 1_000;
 
 /// For a file of secrets: names stay and every value is replaced. The number of lines stays the same.
 pub fn mask_values(text: &str) -> String {
@@ -22,12 +27,14 @@ pub fn mask_values(text: &str) -> String {
 
 /// For a message that may quote from a file of secrets: replaces the values that it repeats.
 pub fn mask_quotations(message: &str, file: &str) -> String {
-    const SHORTEST: usize = 4;
-    const MOST: usize = 1_000;
     let values = file.lines().map(|line| line.split_once(['=', ':']).map_or(line, |(_, value)| value));
     let values = values.map(|value| value.trim_matches([' ', '\t', '"', '\'', ',']));
-    let values = values.filter(|value| value.len() >= SHORTEST && !crate::MASK.contains(value)).take(MOST);
-    values.fold(message.to_owned(), |message, value| message.replace(value, crate::MASK))
+    let values: Vec<_> = values.filter(|value| value.len() >= SHORTEST_QUOTATION).collect();
+    if values.len() > MOST_VALUES_SOUGHT {
+        return MASK.to_owned();
+    }
+    let quotations = values.iter().flat_map(|value| message.match_indices(value).map(|(at, _)| at..at + value.len()));
+    mask_ranges(message, quotations.collect())
 }
 
 fn push_json(out: &mut String, mut rest: &str) {

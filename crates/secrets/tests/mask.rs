@@ -1,5 +1,5 @@
 use proptest::{prelude::*, test_runner::RngSeed};
-use secrets::{MASK, find, mask, mask_values};
+use secrets::{MASK, find, mask, mask_quotations, mask_values};
 
 /// The secret stands between « and ».
 fn assert_hides(masker: fn(&str) -> String, cases: &[&str]) {
@@ -173,4 +173,12 @@ fn hides_what_a_command_writes_into_a_file_of_secrets() {
             "echo A=1 >> .env.example; echo .env >> .gitignore; sed -n '/^PORT=4/p' .env",
         ],
     );
+}
+
+#[test]
+fn hides_what_a_message_quotes_from_a_file_of_secrets() {
+    let quoting = |message: &str| mask_quotations(message, "PORT=4000\r\nDEBUG=on\r\nSIGNER='left4000right'\r\n");
+    assert_hides(quoting, &["no «left4000right» on port «4000»"]);
+    let long_file: String = (0..=1_000).map(|number| format!("KEY_{number}=value-{number}\n")).collect();
+    assert_eq!(mask_quotations("refused value-1000", &long_file), MASK);
 }
