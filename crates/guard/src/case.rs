@@ -1,18 +1,16 @@
 //! One call, worked out into its effects and the files that they touch.
 
-use std::{
-    cell::{Cell, OnceCell},
-    time::{Duration, Instant},
-};
+use std::{cell::OnceCell, collections::BTreeSet};
 
 use claude::{Action, Dialect, ToolCall};
-use shell::{Analysis, Change, Command, Effect, Exposure, Start, path};
+use shell::{Analysis, Command, Effect, Start, path};
 
-use crate::{Context, places::Places, wildcard};
-
-/// The last resort, for a huge repository or a disk that stalls. The limits on size come first.
-const DEADLINE: Duration = Duration::from_secs(20);
-const MAX_READ_BYTES: u64 = 32 * 1024 * 1024;
+use crate::{
+    Context, file_tools,
+    limits::{Budget, Limit, MAX_PATH_PARTS},
+    places::Places,
+    wildcard,
+};
 
 pub struct Case<'a> {
     pub call: &'a ToolCall,
@@ -22,10 +20,10 @@ pub struct Case<'a> {
     pub analysis: Analysis,
     /// It comes from the history, so the disk no longer shows how things stood.
     pub is_past: bool,
-    /// Something was left unchecked for its size.
-    pub is_incomplete: Cell<bool>,
-    started: Instant,
+    pub budget: Budget,
     files: OnceCell<Vec<File>>,
+    written: OnceCell<BTreeSet<String>>,
+    git_words: OnceCell<BTreeSet<String>>,
 }
 
 /// A file or a wildcard that an effect touches.
@@ -33,8 +31,7 @@ pub struct File {
     pub path: String,
     /// With symlinks followed, as far as the effect would follow them.
     pub real: String,
-    /// It was found on disk by a wildcard.
-    pub is_match: bool,
+    pub is_found_by_wildcard: bool,
     effect: usize,
 }
 
@@ -45,41 +42,39 @@ pub struct Hit {
     pub command: Option<usize>,
 }
 
+impl Hit {
+    pub fn of_call(reason: String) -> Self {
+        Self { reason, path: None, command: None }
+    }
+}
+
 impl<'a> Case<'a> {
     pub fn new(call: &'a ToolCall, cx: &'a Context<'a>) -> Self {
         let action = call.action();
-        let start = Start { cwd: cx.cwd, home: &cx.dirs.home, variables: &[] };
-        let (analysis, climbs) = match action {
+        let (analysis, may_climb) = match action {
             Action::Shell { command, dialect } => {
                 let root = cx.project.checkout.to_string_lossy();
-                let start = Start { variables: &[("CLAUDE_PROJECT_DIR", &root)], ..start };
+                let start = Start { cwd: cx.cwd, home: &cx.dirs.home, variables: &[("CLAUDE_PROJECT_DIR", &root)] };
                 let analyse = if dialect == Dialect::Bash { Analysis::of_bash } else { Analysis::of_powershell };
                 (analyse(command, start), command.contains(".."))
             }
             _ => {
-                let effects = tool_effects(&action, cx).into_iter().map(|effect| (effect, None)).collect();
+                let effects = file_tools::effects(&action, cx).into_iter().map(|effect| (effect, None)).collect();
                 (Analysis { effects, ..Analysis::default() }, true)
             }
         };
-        let places = Places::new(cx, climbs);
         Self {
             call,
             action,
             cx,
-            places,
+            places: Places::new(cx, may_climb),
             analysis,
             is_past: false,
-            is_incomplete: Cell::new(false),
-            started: Instant::now(),
+            budget: Budget::starting_now(),
             files: OnceCell::new(),
+            written: OnceCell::new(),
+            git_words: OnceCell::new(),
         }
-    }
-
-    /// `None` once the deadline has passed.
-    pub fn time_left(&self) -> Option<Duration> {
-        let left = DEADLINE.checked_sub(self.started.elapsed());
-        self.is_incomplete.set(self.is_incomplete.get() || left.is_none());
-        left
     }
 
     pub fn command(&self, hit: &Hit) -> Option<&Command> {
@@ -87,11 +82,28 @@ impl<'a> Case<'a> {
     }
 
     pub fn runs_git(&self, subcommand: &str) -> bool {
-        let runs = |command: &Command| command.program() == "git" && command.argv.iter().any(|word| word == subcommand);
-        self.analysis.commands.iter().any(runs)
+        let words = self.git_words.get_or_init(|| {
+            let commands = self.analysis.commands.iter().filter(|command| command.program() == "git");
+            commands.flat_map(|command| command.argv.clone()).collect()
+        });
+        words.contains(subcommand)
     }
 
-    /// The hits of a rule that gives its reason for each effect that breaks it.
+    pub fn writes(&self, path: &str) -> bool {
+        let written = self.written.get_or_init(|| {
+            let writes = self.analysis.effects.iter().filter(|(effect, _)| matches!(effect, Effect::Write { .. }));
+            writes.filter_map(|(effect, _)| effect.path()).map(path::normalize).collect()
+        });
+        written.contains(path)
+    }
+
+    /// The hits of a rule that gives its reason for each command that breaks it.
+    pub fn command_hits(&self, reason: impl Fn(&Command) -> Option<String>) -> Vec<Hit> {
+        let hit = |(index, command)| Some(Hit { reason: reason(command)?, path: None, command: Some(index) });
+        self.analysis.commands.iter().enumerate().filter_map(hit).collect()
+    }
+
+    /// The same for each effect.
     pub fn effect_hits(&self, reason: impl Fn(&Effect) -> Option<String>) -> Vec<Hit> {
         let hit =
             |(effect, command): &(Effect, _)| Some(Hit { reason: reason(effect)?, path: None, command: *command });
@@ -100,57 +112,39 @@ impl<'a> Case<'a> {
 
     /// The same for each file, which is tried under its own name and then under its real one.
     pub fn file_hits(&self, reason: impl Fn(&Effect, &File, &str) -> Option<String>) -> Vec<Hit> {
-        let hits = self.files.get_or_init(|| self.find_files()).iter().filter_map(|file| {
-            self.time_left()?;
+        let hits = self.files().iter().take_while(|_| self.budget.has_time()).filter_map(|file| {
             let (effect, command) = &self.analysis.effects[file.effect];
-            let mut names = std::iter::once(&file.path).chain(Some(&file.real).filter(|real| **real != file.path));
-            names.find_map(|name| {
+            let hit_as = |name: &String| {
                 Some(Hit { reason: reason(effect, file, name)?, path: Some(name.clone()), command: *command })
-            })
+            };
+            hit_as(&file.path).or_else(|| if file.real == file.path { None } else { hit_as(&file.real) })
         });
         hits.collect()
     }
 
+    fn files(&self) -> &[File] {
+        self.files.get_or_init(|| self.find_files())
+    }
+
     fn find_files(&self) -> Vec<File> {
-        let (mut files, mut entries_left) = (Vec::new(), wildcard::MAX_ENTRIES);
+        let mut files = Vec::new();
         for (index, (effect, _)) in self.analysis.effects.iter().enumerate() {
-            let Some(typed) = path_of(effect).filter(|_| self.time_left().is_some()) else { continue };
+            let Some(typed) = effect.path().filter(|_| self.budget.has_time()) else { continue };
+            let is_looked_up = self.budget.require(typed.matches('/').count() <= MAX_PATH_PARTS, Limit::PathParts);
             // Deleting a link leaves what it points to.
-            let follows = !matches!(effect, Effect::Delete { .. }) || typed.ends_with('/');
-            let file = |path: &str, is_match| {
-                let real = self.places.resolve(path, follows);
-                File { path: without_windows_suffix(path::normalize(path)), real, is_match, effect: index }
+            let follows_last = !matches!(effect, Effect::Delete { .. }) || typed.ends_with('/');
+            let file = |path: &str, is_found_by_wildcard| {
+                let normal = path::normalize(path);
+                let real = if is_looked_up { self.places.resolve(path, follows_last) } else { normal.clone() };
+                File { path: without_windows_suffix(normal), real, is_found_by_wildcard, effect: index }
             };
             files.push(file(typed, false));
-            if path::has_wildcard(typed) && matches!(self.action, Action::Shell { .. }) {
-                files.extend(wildcard::on_disk(typed, &mut entries_left).iter().map(|found| file(found, true)));
+            if is_looked_up && path::has_wildcard(typed) && matches!(self.action, Action::Shell { .. }) {
+                files.extend(wildcard::on_disk(typed, &self.budget).iter().map(|found| file(found, true)));
             }
         }
         files
     }
-}
-
-pub fn path_of(effect: &Effect) -> Option<&str> {
-    match effect {
-        Effect::Read { path, .. }
-        | Effect::Write { path, .. }
-        | Effect::Delete { path, .. }
-        | Effect::Restrict { path } => Some(path),
-        _ => None,
-    }
-}
-
-/// Whether the effect changes or removes a file. `touch` does neither.
-pub fn changes(effect: &Effect) -> bool {
-    match effect {
-        Effect::Write { change: Change::CreateIfMissing, text: Some(text), .. } => !text.is_empty(),
-        _ => matches!(effect, Effect::Write { .. } | Effect::Delete { .. }),
-    }
-}
-
-/// Empty if the file is missing, huge or not text.
-pub fn text_of(path: &str) -> String {
-    config::files::read_text(path.as_ref(), MAX_READ_BYTES).ok().flatten().unwrap_or_default()
 }
 
 /// Windows opens `.env` for `.env.` and for `.env::$DATA`.
@@ -159,25 +153,5 @@ fn without_windows_suffix(path: String) -> String {
         path.trim_end_matches("::$DATA").trim_end_matches(['.', ' ']).to_owned()
     } else {
         path
-    }
-}
-
-fn tool_effects(action: &Action, cx: &Context) -> Vec<Effect> {
-    let absolute = |typed: &str| path::join(&path::from_native(cx.cwd), &cx.dirs.expand(typed).to_string_lossy());
-    let write =
-        |path, change, text| vec![Effect::Write { path: absolute(path), change, text: Some(text), source: None }];
-    match action {
-        Action::Read { path } => vec![Effect::Read { path: absolute(path), exposure: Exposure::Printed }],
-        Action::Search { path, glob, shows_content } => {
-            let path = absolute(path.unwrap_or("."));
-            let globs = glob.filter(|glob| !glob.starts_with('!')).map(|glob| format!("{path}/**/{glob}"));
-            let exposure = if *shows_content { Exposure::Searched } else { Exposure::Measured };
-            globs.into_iter().chain([path]).map(|path| Effect::Read { path, exposure: exposure.clone() }).collect()
-        }
-        Action::Write { path, content } => write(path, Change::Replace, (*content).to_owned()),
-        Action::Edit { path, replacements } => {
-            write(path, Change::Edit, replacements.iter().map(|edit| edit.new).collect::<Vec<_>>().join("\n"))
-        }
-        Action::Shell { .. } | Action::Other => Vec::new(),
     }
 }

@@ -48,6 +48,7 @@ fn describe(effect: &Effect, case: &Case) -> String {
             Git::Push { .. } => ("pushes from", folder),
             Git::ForcePush => ("forces a push from", folder),
             Git::Discard { .. } => ("discards uncommitted changes in", folder),
+            Git::RemoveWorktree { path } => ("removes, with its uncommitted changes, the worktree", path),
             Git::Clean => ("deletes untracked files in", folder),
             Git::DropStash => ("drops stashes in", folder),
         },

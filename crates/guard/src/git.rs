@@ -4,21 +4,25 @@ use std::process::Command;
 
 use process::{Ended, Limits};
 
-use crate::case::Case;
+use crate::{case::Case, limits::Limit};
 
-const MAX_OUTPUT_BYTES: usize = 256 * 1024 * 1024;
+/// Git would otherwise lock and rewrite the index as it looks, and so trip up another agent's command.
+const READ_ONLY: [&str; 3] = ["--no-optional-locks", "-c", "diff.autoRefreshIndex=false"];
 
 impl Case<'_> {
-    /// `None` if git fails, in which case the agent's own would do no better, or if the answer is too large.
+    /// `None` if git fails, in which case the agent's own would do no better, or if a limit is passed.
     pub fn git<'a>(&self, folder: &str, args: impl IntoIterator<Item = &'a str>) -> Option<String> {
-        let mut command = Command::new("git");
-        command.current_dir(folder).args(["--no-optional-locks", "-c", "core.quotepath=false"]).args(args);
-        let limits = Limits { timeout: self.time_left()?, output_bytes: MAX_OUTPUT_BYTES };
-        let finished = process::run(command, b"", limits).ok()?;
-        if finished.is_cut || finished.ended == Ended::TimedOut {
-            self.is_incomplete.set(true);
+        let budget = &self.budget;
+        if !budget.has_time() {
+            return None;
         }
-        (finished.ended == Ended::Exit(0) && !finished.is_cut).then_some(finished.stdout)
+        let mut command = Command::new("git");
+        command.current_dir(folder).args(READ_ONLY).args(["-c", "core.quotepath=false"]).args(args);
+        let limits = Limits { timeout: budget.time_left(), output_bytes: budget.git_output_bytes };
+        let finished = process::run(command, b"", limits).ok()?;
+        let is_whole = budget.require(finished.ended != Ended::TimedOut, Limit::Time)
+            && budget.require(!finished.is_cut, Limit::GitOutput);
+        (is_whole && finished.ended == Ended::Exit(0)).then_some(finished.stdout)
     }
 
     pub fn is_tracked(&self, file: &str) -> bool {

@@ -4,15 +4,19 @@
 
 pub mod built_in;
 mod case;
+mod disk;
 mod explain;
+mod file_tools;
 mod git;
 pub mod grants;
+mod limits;
 mod matching;
 mod places;
 mod rules;
 mod scan;
 mod suggest;
 mod wildcard;
+mod words;
 
 use std::path::Path;
 

@@ -7,7 +7,7 @@ use shell::{Command, path};
 use crate::{
     case::{Case, Hit},
     places::{Places, ignores_case, inside},
-    wildcard,
+    wildcard::{self, matches_across_slashes},
 };
 
 pub fn is_exempt(exemption: &Exemption, hit: &Hit, case: &Case) -> bool {
@@ -58,14 +58,6 @@ pub fn reaches_into(patterns: &[Glob], folder: &str, places: &Places) -> bool {
     readings.any(|(pattern, folder)| folder.is_empty() || inside(wildcard::split(&pattern).0, &folder).is_some())
 }
 
-/// `*` stands for any text, slashes included.
-pub fn is_word(pattern: &str, word: &str) -> bool {
-    let mut pieces = pattern.split('*');
-    let Some(mut rest) = word.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
-    pieces.all(|piece| rest.split_once(piece).map(|(_, after)| rest = after).is_some()) && rest.ends_with(last)
-}
-
 /// The pattern's words after the program, if it is the command's.
 fn arguments(pattern: &str, command: &Command) -> Option<Vec<String>> {
     // Most patterns are about another program, which their first word tells without any parsing.
@@ -75,7 +67,7 @@ fn arguments(pattern: &str, command: &Command) -> Option<Vec<String>> {
     }
     let mut words = shlex::split(pattern).filter(|words| !words.is_empty())?;
     let program = path::file_name(&words.remove(0)).to_lowercase();
-    is_word(program.trim_end_matches(".exe"), &command.program()).then_some(words)
+    matches_across_slashes(program.trim_end_matches(".exe"), &command.program()).then_some(words)
 }
 
 fn is_plain(byte: u8) -> bool {
@@ -87,7 +79,7 @@ fn is_exactly(pattern: &str, command: &Command) -> bool {
     let is_open = words.pop_if(|last| last == "*").is_some();
     let args = &command.argv[1..];
     (args.len() == words.len() || (is_open && args.len() > words.len()))
-        && words.iter().zip(args).all(|(word, arg)| is_word(word, &shell::display(arg)))
+        && words.iter().zip(args).all(|(word, arg)| matches_across_slashes(word, &shell::display(arg)))
 }
 
 /// The pattern's options may stand anywhere. Its other words come first, apart from options and their values.
@@ -101,7 +93,8 @@ pub fn starts_like(pattern: &str, command: &Command) -> bool {
     let mut may_be_value = false;
     for arg in args {
         let is_option = arg.starts_with('-');
-        if !is_option && wanted.next_if(|word| is_word(word, arg)).is_none() && !may_be_value {
+        let is_wanted = !is_option && wanted.next_if(|word| matches_across_slashes(word, arg)).is_some();
+        if !(is_option || is_wanted || may_be_value) {
             break;
         }
         may_be_value = is_option && !arg.contains('=');
@@ -112,7 +105,7 @@ pub fn starts_like(pattern: &str, command: &Command) -> bool {
 /// `-rf` is found in `-fr` and in `-r -f` too.
 fn has_option(option: &str, given: &shell::Options, args: &[String]) -> bool {
     let is_short = !option.starts_with("--") && option.len() > 1;
-    args.iter().any(|arg| is_word(option, arg))
+    args.iter().any(|arg| matches_across_slashes(option, arg))
         || given.has(option)
         || (is_short && option.chars().skip(1).all(|letter| given.has(&format!("-{letter}"))))
 }

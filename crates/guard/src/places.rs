@@ -1,14 +1,11 @@
 //! Where a path lies: in the project, the home folder or a temp folder.
 
-use std::{cell::OnceCell, fs, path::Path};
+use std::{cell::OnceCell, path::Path};
 
 use shell::path;
 
-use crate::Context;
+use crate::{Context, disk, words::has_listed_part};
 
-const MAX_LINKS: usize = 16;
-/// Of a path, how many are looked up on disk.
-pub const MAX_PARTS: usize = 64;
 const SHOWN_CHARS: usize = 200;
 const TEMP_FOLDERS: &str = "/tmp /var/tmp /private/tmp /private/var/tmp /var/folders /private/var/folders /dev/shm \
     C:/Windows/Temp C:/Temp C:/tmp";
@@ -21,7 +18,7 @@ pub struct Places<'a> {
     pub home: String,
     checkout: String,
     /// The call may have reached a path through `..`.
-    climbs: bool,
+    may_climb: bool,
     checkouts: OnceCell<Vec<String>>,
     real_home: OnceCell<String>,
     temp_folders: OnceCell<Vec<String>>,
@@ -37,49 +34,29 @@ pub fn inside<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     let folder = folder.trim_end_matches('/');
     let (start, rest) = path.split_at_checked(folder.len())?;
     let is_same = start == folder || (ignores_case(path) && start.eq_ignore_ascii_case(folder));
-    rest.strip_prefix('/').or(rest.is_empty().then_some("")).filter(|_| is_same)
-}
-
-pub fn is_among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    match rest {
+        _ if !is_same => None,
+        "" => Some(""),
+        _ => rest.strip_prefix('/'),
+    }
 }
 
 impl<'a> Places<'a> {
-    pub fn new(cx: &'a Context<'a>, climbs: bool) -> Self {
+    pub fn new(cx: &'a Context<'a>, may_climb: bool) -> Self {
         Self {
             cx,
             home: path::from_native(&cx.dirs.home),
             checkout: path::from_native(&cx.project.checkout),
-            climbs,
+            may_climb,
             checkouts: OnceCell::new(),
             real_home: OnceCell::new(),
             temp_folders: OnceCell::new(),
         }
     }
 
-    /// Follows symlinks, even dangling ones, as far as the path exists. The checkout's own path has none.
+    /// With symlinks followed.
     pub fn resolve(&self, typed: &str, follows_last: bool) -> String {
-        let mut typed = typed.to_owned();
-        for _ in 0..MAX_LINKS {
-            let known = inside(&typed, &self.checkout).map_or(1, |rest| typed.len() - rest.len());
-            let ends = typed.match_indices('/').map(|(at, _)| at).chain(follows_last.then_some(typed.len()));
-            let mut existing = ends
-                .filter(|end| *end > known)
-                .take(MAX_PARTS)
-                .map_while(|end| Some((end, fs::symlink_metadata(&typed[..end]).ok()?)));
-            let link = existing.find(|(_, metadata)| metadata.is_symlink());
-            let Some((end, Ok(target))) = link.map(|(end, _)| (end, fs::read_link(&typed[..end]))) else { break };
-            typed = path::join(path::parent(&typed[..end]), &target.to_string_lossy()) + &typed[end..];
-        }
-        let normal = path::normalize(&typed);
-        // Windows has short names, such as `PROGRA~1`.
-        let long = (cfg!(windows) && normal.contains('~')).then(|| {
-            let mut folders = Path::new(&normal).ancestors().skip(1);
-            folders.find_map(|folder| {
-                Some(path::from_native(&dunce::canonicalize(folder).ok()?) + &normal[folder.as_os_str().len()..])
-            })
-        });
-        long.flatten().map_or(normal, |long| path::normalize(&long))
+        disk::resolve(typed, follows_last, &self.checkout)
     }
 
     pub fn real_home(&self) -> &str {
@@ -101,14 +78,14 @@ impl<'a> Places<'a> {
 
     /// Installed by a package manager. What lies above the project does not count.
     pub fn is_dependency(&self, path: &str) -> bool {
-        let is_listed = |path: &str| path.split('/').any(|part| is_among(part, DEPENDENCIES));
-        is_listed(path) && self.in_project(path).is_none_or(is_listed)
+        let is_inside_one = |path: &str| has_listed_part(path, DEPENDENCIES);
+        is_inside_one(path) && self.in_project(path).is_none_or(is_inside_one)
     }
 
     /// Made by a build or a package manager, inside the project.
     pub fn is_generated(&self, path: &str) -> bool {
         self.in_project(path)
-            .is_some_and(|rest| self.is_dependency(path) || rest.split('/').any(|part| is_among(part, BUILD_OUTPUT)))
+            .is_some_and(|rest| has_listed_part(rest, DEPENDENCIES) || has_listed_part(rest, BUILD_OUTPUT))
     }
 
     /// The innermost temp folder that holds the path, or is it.
@@ -138,7 +115,7 @@ impl<'a> Places<'a> {
         let top = inside(path, temp).and_then(|rest| rest.split('/').next()).unwrap_or_default();
         // Where the project sits directly in the temp folder, so may its neighbours.
         let is_neighbour = inside(path::parent(&self.checkout), temp) == Some("")
-            && (self.climbs || Path::new(temp).join(top).join(".git").exists());
+            && (self.may_climb || Path::new(temp).join(top).join(".git").exists());
         !top.is_empty() && !is_neighbour && self.kept_in(temp).all(|kept| !kept.is_empty() && kept != top)
     }
 

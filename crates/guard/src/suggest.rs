@@ -1,5 +1,7 @@
 //! Helping people to write rules and exemptions.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, anyhow, ensure};
 use claude::ToolCall;
 use config::guard::{Exemption, Glob, Guard, Mode, Rule};
@@ -8,7 +10,7 @@ use shell::{Command, Effect, path};
 use crate::{
     Context,
     built_in::STAGED_SECRETS,
-    case::{Case, changes, path_of},
+    case::Case,
     places::{Places, inside},
     rules::Check,
 };
@@ -48,7 +50,7 @@ pub fn exemption_for(rule: &str, call: &ToolCall, cx: &Context) -> Option<Exempt
     let is_about_the_tool = checks().any(|check| matches!(check, Check::Own(rule) if !rule.tools.is_empty()));
     let exemption = Exemption {
         rule: rule.to_owned(),
-        tools: Glob::try_from(escape(&call.name)).into_iter().collect(),
+        tools: only_tool(call),
         paths: distinct(paths.unwrap_or_default()),
         commands: distinct(commands.unwrap_or_default()),
         message: String::new(),
@@ -62,7 +64,7 @@ pub fn rule_from(call: &ToolCall, cx: &Context) -> Rule {
     let case = Case::new(call, cx);
     let mut rule = Rule { mode: Mode::Ask, ..Rule::default() };
     let effect = case.analysis.effects.first().map(|(effect, _)| effect);
-    let file = effect.and_then(path_of).map(path::normalize);
+    let file = effect.and_then(Effect::path).map(path::normalize);
     let is_main = |command: &&Command| !matches!(command.program().as_str(), "cd" | "export" | "source" | "." | "set");
     let subject = if let Some(command) = case.analysis.unwrapped().find(is_main) {
         let is_subcommand = |word: &&String| {
@@ -73,10 +75,10 @@ pub fn rule_from(call: &ToolCall, cx: &Context) -> Rule {
         rule.commands[0].clone()
     } else if let Some(glob) = file.as_ref().and_then(|file| glob_of(file, &case.places)) {
         rule.paths = vec![glob];
-        rule.reads = !effect.is_some_and(|effect: &Effect| changes(effect));
+        rule.reads = !effect.is_some_and(Effect::changes_file);
         path::file_name(file.as_deref().unwrap_or_default()).to_owned()
     } else {
-        rule.tools = Glob::try_from(escape(&call.name)).into_iter().collect();
+        rule.tools = only_tool(call);
         call.name.clone()
     };
     let words: Vec<_> = subject.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -84,18 +86,25 @@ pub fn rule_from(call: &ToolCall, cx: &Context) -> Rule {
     rule
 }
 
-fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut kept = Vec::new();
-    for item in items {
-        if !kept.contains(&item) {
-            kept.push(item);
-        }
-    }
-    kept
+/// In the order in which they first come.
+fn distinct<T: Ord + Clone>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = BTreeSet::new();
+    items.into_iter().filter(|item| seen.insert(item.clone())).collect()
+}
+
+fn only_tool(call: &ToolCall) -> Vec<Glob> {
+    Glob::try_from(escape(&call.name)).into_iter().collect()
 }
 
 fn escape(literal: &str) -> String {
-    literal.chars().flat_map(|c| "*?[]{}!\\".contains(c).then_some('\\').into_iter().chain([c])).collect()
+    let mut escaped = String::new();
+    for c in literal.chars() {
+        if "*?[]{}!\\".contains(c) {
+            escaped.push('\\');
+        }
+        escaped.push(c);
+    }
+    escaped
 }
 
 /// A pattern for this path and no other, which holds in every worktree.

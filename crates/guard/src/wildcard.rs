@@ -4,20 +4,37 @@ use std::{fs, path::Path};
 
 use shell::path::has_wildcard;
 
-use crate::places::MAX_PARTS;
+use crate::{disk, limits::Budget};
 
-/// For one call. Past this, a wildcard is judged by its spelling alone.
-pub const MAX_ENTRIES: usize = 20_000;
-const MAX_NAME_BYTES: usize = 255;
+/// Each `{a,b}` doubles the work of matching. A shell has expanded those already, and a search needs one or two.
+const MAX_BRACES: usize = 4;
+/// No file has a longer name.
+const MAX_PATTERN_BYTES: usize = 255;
 
-/// As in a shell, only a dot matches a leading dot. Case is ignored, since some systems do.
+/// For one name. As in a shell, only a dot matches a leading dot. Case is ignored, since some systems do.
 pub fn matches(pattern: &str, name: &str) -> bool {
     pattern.eq_ignore_ascii_case(name)
         || (has_wildcard(pattern)
-            && pattern.len() <= MAX_NAME_BYTES
             && (pattern.starts_with('.') || !name.starts_with('.'))
-            && !pattern.starts_with('!')
-            && fast_glob::glob_match(pattern.to_ascii_lowercase(), name.to_ascii_lowercase()))
+            && glob_matches(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase()))
+}
+
+/// For a pattern that comes from a call, where a leading `!` is only a character.
+pub fn glob_matches(pattern: &str, path: &str) -> bool {
+    let is_sane = pattern.len() <= MAX_PATTERN_BYTES && pattern.matches('{').count() <= MAX_BRACES;
+    is_sane && !pattern.starts_with('!') && fast_glob::glob_match(pattern, path)
+}
+
+/// `*` stands for any text, slashes included, and nothing else is special.
+pub fn matches_across_slashes(pattern: &str, text: &str) -> bool {
+    let Some((first, others)) = pattern.split_once('*') else { return pattern == text };
+    let (middle, last) = others.rsplit_once('*').unwrap_or(("", others));
+    let Some(mut rest) = text.strip_prefix(first) else { return false };
+    for piece in middle.split('*') {
+        let Some((_, after)) = rest.split_once(piece) else { return false };
+        rest = after;
+    }
+    rest.ends_with(last)
 }
 
 /// Whether the rest of a path takes in all that there is, or all that is hidden.
@@ -37,8 +54,8 @@ pub fn split(path: &str) -> (&str, &str) {
 }
 
 /// The files that a wildcard matches now. `**` is not followed: it could take in a whole disk.
-pub fn on_disk(pattern: &str, entries_left: &mut usize) -> Vec<String> {
-    if pattern.contains("**") || pattern.matches('/').count() > MAX_PARTS || !Path::new(pattern).is_absolute() {
+pub fn on_disk(pattern: &str, budget: &Budget) -> Vec<String> {
+    if pattern.contains("**") || !Path::new(pattern).is_absolute() {
         return Vec::new();
     }
     let mut parts = pattern.split('/');
@@ -46,13 +63,13 @@ pub fn on_disk(pattern: &str, entries_left: &mut usize) -> Vec<String> {
     for part in parts {
         if !has_wildcard(part) {
             found.iter_mut().for_each(|path| path.extend(["/", part]));
-            found.retain(|path| found_on_disk(path));
+            found.retain(|path| disk::exists(path));
             continue;
         }
         let mut deeper = Vec::new();
         for folder in &found {
-            for entry in fs::read_dir(format!("{folder}/")).into_iter().flatten().flatten().take(*entries_left) {
-                *entries_left -= 1;
+            let Ok(entries) = fs::read_dir(format!("{folder}/")) else { continue };
+            for entry in entries.flatten().take_while(|_| budget.take_folder_entry()) {
                 let name = entry.file_name().to_string_lossy().into_owned();
                 deeper.extend(matches(part, &name).then(|| format!("{folder}/{name}")));
             }
@@ -60,9 +77,4 @@ pub fn on_disk(pattern: &str, entries_left: &mut usize) -> Vec<String> {
         found = deeper;
     }
     found
-}
-
-/// A dangling symlink counts.
-pub fn found_on_disk(path: &str) -> bool {
-    fs::symlink_metadata(path).is_ok()
 }

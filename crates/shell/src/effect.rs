@@ -30,6 +30,27 @@ pub enum Effect {
     },
 }
 
+impl Effect {
+    /// The file that it is about.
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::Read { path, .. }
+            | Self::Write { path, .. }
+            | Self::Delete { path, .. }
+            | Self::Restrict { path } => Some(path),
+            Self::EraseDisk | Self::RunDownload | Self::Git { .. } => None,
+        }
+    }
+
+    /// Whether it changes or removes a file. `touch` does neither.
+    pub fn changes_file(&self) -> bool {
+        match self {
+            Self::Write { change: Change::CreateIfMissing, text: Some(text), .. } => !text.is_empty(),
+            _ => matches!(self, Self::Write { .. } | Self::Delete { .. }),
+        }
+    }
+}
+
 /// Where a file's contents go.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Exposure {
@@ -61,8 +82,7 @@ pub enum Change {
 pub enum Git {
     Stage {
         pathspecs: Vec<String>,
-        untracked: bool,
-        ignored: bool,
+        untracked: Untracked,
     },
     Unstage {
         pathspecs: Vec<String>,
@@ -79,6 +99,18 @@ pub enum Git {
     Discard {
         paths: Vec<String>,
     },
+    /// With whatever is uncommitted in it.
+    RemoveWorktree {
+        path: String,
+    },
     Clean,
     DropStash,
+}
+
+/// Which of the files that git does not know yet are staged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Untracked {
+    None,
+    NotIgnored,
+    All,
 }

@@ -14,7 +14,7 @@ mod walk;
 
 use std::path::{Path, PathBuf};
 
-pub use effect::{Change, Effect, Exposure, Git};
+pub use effect::{Change, Effect, Exposure, Git, Untracked};
 pub use options::Options;
 
 pub const MAX_LINE_BYTES: usize = 1024 * 1024;

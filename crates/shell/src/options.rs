@@ -2,8 +2,7 @@
 
 #[derive(Debug, Default)]
 pub struct Options<'a> {
-    /// The name without its dashes, whether it had two, and the value.
-    given: Vec<(&'a str, bool, Option<&'a str>)>,
+    given: Vec<(Name<'a>, Option<&'a str>)>,
     pub operands: Vec<&'a str>,
     /// How many operands stood before `--`.
     pub(crate) before_dashes: Option<usize>,
@@ -13,9 +12,21 @@ pub(crate) fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
-fn is_listed(name: &str, is_long: bool, list: &str) -> bool {
-    let dashes = if is_long { "--" } else { "-" };
-    list.split_ascii_whitespace().any(|listed| listed.strip_prefix(dashes) == Some(name))
+/// Without its dashes.
+#[derive(Clone, Copy, Debug)]
+enum Name<'a> {
+    Short(&'a str),
+    Long(&'a str),
+}
+
+impl Name<'_> {
+    fn is_among(self, list: &str) -> bool {
+        let (dashes, name) = match self {
+            Self::Short(name) => ("-", name),
+            Self::Long(name) => ("--", name),
+        };
+        list.split_ascii_whitespace().any(|listed| listed.strip_prefix(dashes) == Some(name))
+    }
 }
 
 impl<'a> Options<'a> {
@@ -53,29 +64,30 @@ impl<'a> Options<'a> {
                 break;
             } else if let Some(long) = arg.strip_prefix("--") {
                 self.given.push(match long.split_once('=') {
-                    Some((name, value)) => (name, true, Some(value)),
-                    None => (long, true, is_listed(long, true, valued).then(next).flatten()),
+                    Some((name, value)) => (Name::Long(name), Some(value)),
+                    None if Name::Long(long).is_among(valued) => (Name::Long(long), next()),
+                    None => (Name::Long(long), None),
                 });
                 continue;
             }
             for (at, letter) in arg.char_indices().skip(1) {
                 let (name, attached) = arg[at..].split_at(letter.len_utf8());
-                if is_listed(name, false, valued) {
-                    self.given.push((name, false, if attached.is_empty() { next() } else { Some(attached) }));
+                if Name::Short(name).is_among(valued) {
+                    self.given.push((Name::Short(name), if attached.is_empty() { next() } else { Some(attached) }));
                     break;
                 }
-                self.given.push((name, false, None));
+                self.given.push((Name::Short(name), None));
             }
         }
         args.as_slice()
     }
 
     pub fn has(&self, names: &str) -> bool {
-        self.given.iter().any(|(name, is_long, _)| is_listed(name, *is_long, names))
+        self.given.iter().any(|(name, _)| name.is_among(names))
     }
 
     pub fn values(&self, names: &str) -> impl Iterator<Item = &'a str> {
-        self.given.iter().filter(|(name, is_long, _)| is_listed(name, *is_long, names)).filter_map(|given| given.2)
+        self.given.iter().filter(|(name, _)| name.is_among(names)).filter_map(|(_, value)| *value)
     }
 
     pub fn value(&self, names: &str) -> Option<&'a str> {

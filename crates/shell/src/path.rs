@@ -55,6 +55,14 @@ pub fn normalize(path: &str) -> String {
     normal
 }
 
+/// Puts `home` in place of a leading `~`.
+pub(crate) fn expand_home(path: &str, home: &str) -> String {
+    match path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
+        Some(rest) => format!("{home}{rest}"),
+        None => path.to_owned(),
+    }
+}
+
 pub fn file_name(path: &str) -> &str {
     path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
 }

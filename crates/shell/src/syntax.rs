@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use crate::{Gap, MAX_NESTING, Operator};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Bash,
@@ -13,7 +15,7 @@ pub enum Node {
     Assign(String, Box<Node>),
     Sequence(Vec<Node>),
     /// Between two members of a sequence.
-    Operator(crate::Operator),
+    Operator(Operator),
     Pipeline(Vec<Node>),
     Subshell(Box<Node>),
     For(String, Vec<Word>, Box<Node>),
@@ -93,19 +95,30 @@ pub struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { rest: text, depth: 0 }
+    }
+
     pub fn peek(&self) -> Option<char> {
         self.rest.chars().next()
     }
 
     /// For use where the line must not end.
-    pub fn take(&mut self) -> Result<char, crate::Gap> {
-        let c = self.peek().ok_or(crate::Gap::Syntax)?;
+    pub fn take(&mut self) -> Result<char, Gap> {
+        let c = self.peek().ok_or(Gap::Syntax)?;
         self.rest = &self.rest[c.len_utf8()..];
         Ok(c)
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
+        self.rest = rest;
+        true
+    }
+
+    /// The first of them that comes next.
+    pub fn eat_any<'p>(&mut self, prefixes: &[&'p str]) -> Option<&'p str> {
+        prefixes.iter().copied().find(|prefix| self.eat(prefix))
     }
 
     pub fn take_while(&mut self, keeps: impl Fn(char) -> bool) -> &'a str {
@@ -115,15 +128,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// The text before `end`, which is skipped.
-    pub fn take_until(&mut self, end: &str) -> Result<&'a str, crate::Gap> {
-        let (taken, rest) = self.rest.split_once(end).ok_or(crate::Gap::Syntax)?;
+    pub fn take_until(&mut self, end: &str) -> Result<&'a str, Gap> {
+        let (taken, rest) = self.rest.split_once(end).ok_or(Gap::Syntax)?;
         self.rest = rest;
         Ok(taken)
     }
 
-    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T, crate::Gap>) -> Result<T, crate::Gap> {
-        if self.depth >= crate::MAX_NESTING {
-            return Err(crate::Gap::TooDeep);
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T, Gap>) -> Result<T, Gap> {
+        if self.depth >= MAX_NESTING {
+            return Err(Gap::TooDeep);
         }
         self.depth += 1;
         let parsed = parse(self);

@@ -11,7 +11,7 @@ use ts_rs::TS;
 const MAX_COMPILED_BYTES: usize = 256 * 1024;
 
 /// A name or path with wildcards.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS)]
 #[ts(rename = "GuardGlob")]
 pub struct Glob(String);
 
@@ -67,7 +67,7 @@ impl Pattern {
 
     /// Nothing is compiled for a text that cannot match.
     fn regex_for(&self, text: &str) -> Option<&Regex> {
-        text.contains(self.literal_start()).then(|| self.compiled().as_ref().ok())?
+        if text.contains(self.literal_start()) { self.compiled().as_ref().ok() } else { None }
     }
 
     fn compiled(&self) -> &Result<Regex, regex_lite::Error> {

@@ -4,15 +4,22 @@ use shell::{Effect, UNSET, path};
 
 use crate::{
     case::{Case, Hit},
+    disk,
     places::{Places, inside},
     wildcard,
+    words::has_listed_part,
 };
 
 /// In the home folder. What is inside the shared ones may go, though not all at once.
 const CACHES: &str = ".npm .pnpm-store .yarn/cache .yarn/berry/cache .bun/install/cache .node-gyp .cargo/registry \
     .cargo/git .gradle/caches .m2/repository .ivy2/cache .nuget/packages .pub-cache .ccache .composer/cache go/pkg/mod \
-    .local/share/pnpm/store Library/Developer/Xcode/DerivedData AppData/Local/npm-cache AppData/Local/pip/cache";
+    .local/share/pnpm/store Library/Developer/Xcode/DerivedData AppData/Local/npm-cache AppData/Local/pip/cache \
+    .gradle/daemon .gradle/wrapper .gradle/.tmp .sbt/boot .cocoapods/repos .bundle/cache .gem/specs .dartServer \
+    .terraform.d/plugin-cache .kube/cache .minikube/cache .rustup/downloads .rustup/tmp .nvm/.cache .conda/pkgs \
+    .android/cache .electron-gyp Library/pnpm/store AppData/Local/Yarn/Cache AppData/Local/NuGet/v3-cache";
 const SHARED_CACHES: &str = ".cache Library/Caches";
+/// A repository in one of these was made by a test.
+const FIXTURES: &str = "fixtures __fixtures__ testdata";
 const NAME_IT: &str = "Name the files or folders inside the project that should go";
 
 pub fn hits(case: &Case) -> Vec<Hit> {
@@ -23,52 +30,67 @@ pub fn hits(case: &Case) -> Vec<Hit> {
                 root folder down. Write the path out, or use `${NAME:?}`.";
             return Some(reason.to_owned());
         }
-        let (what, advice) = loss(path, &case.places).filter(|_| path == file.real)?;
+        let (what, advice) = if path == file.real { loss(path, case)? } else { return None };
         Some(format!("Deleting {} would remove {what}. {advice}.", case.places.show(path)))
     })
 }
 
 /// What would be lost, and what to do instead.
-fn loss(path: &str, places: &Places) -> Option<(&'static str, &'static str)> {
-    let (folder, rest) = wildcard::split(path);
-    if !folder.starts_with('/') && !path::is_windows(folder) {
-        return None;
-    }
+type Loss = (&'static str, &'static str);
+
+fn loss(path: &str, case: &Case) -> Option<Loss> {
+    let (places, (folder, rest)) = (&case.places, wildcard::split(path));
     let is_whole = wildcard::is_everything(rest);
     let holds = |kept: &str| is_whole && inside(kept, folder).is_some();
-    if holds(places.real_home()) {
-        return Some(("the home folder and all that is in it", NAME_IT));
+    if !folder.starts_with('/') && !path::is_windows(folder) {
+        None
+    } else if holds(places.real_home()) {
+        Some(("the home folder and all that is in it", NAME_IT))
+    } else if let Some(in_project) = places.in_project(folder) {
+        loss_in_project(path, in_project, case)
+    } else if places.checkouts().iter().any(|checkout| holds(checkout)) {
+        Some(("the whole project", NAME_IT))
+    } else if is_scratch(folder, rest, places) || is_cache(if is_whole { folder } else { path }, places) {
+        None
+    } else {
+        Some((
+            "files outside the project",
+            "Keep to the project and the temp folder, or give the user the command to run",
+        ))
     }
-    if let Some(in_project) = places.in_project(folder) {
-        let is_top = in_project.is_empty();
-        let last = path::file_name(path);
-        let is_git =
-            last.eq_ignore_ascii_case(".git") || (is_top && !rest.is_empty() && wildcard::matches(last, ".git"));
-        // An agent that was started in the home folder has not been given all of it.
-        let is_home_folder = inside(path::parent(folder), places.real_home()) == Some("")
-            && places.in_project(places.real_home()).is_some();
-        return if is_git && !places.is_generated(folder) {
-            Some(("the repository's whole history", "Use git commands to undo things, or ask the user to remove it"))
-        } else if is_whole && is_top {
-            Some(("the whole project or worktree", "Name what should go; for a worktree, use `git worktree remove`"))
-        } else {
-            (is_whole && is_home_folder && !is_cache(folder, places))
-                .then_some(("a folder of the home folder", NAME_IT))
-        };
-    }
-    if places.checkouts().iter().any(|checkout| holds(checkout)) {
-        return Some(("the whole project", NAME_IT));
-    }
-    let is_scratch = match places.temp_folder_of(folder).filter(|temp| inside(folder, temp) == Some("")) {
-        Some(temp) => {
-            let top = rest.split('/').next().unwrap_or_default();
-            !rest.is_empty() && (top == "**" || !places.kept_in(temp).any(|kept| wildcard::matches(top, kept)))
-        }
-        None => places.is_temp(folder),
+}
+
+/// `in_project` is the part before any wildcard, from the top of the worktree.
+fn loss_in_project(path: &str, in_project: &str, case: &Case) -> Option<Loss> {
+    let (places, (folder, rest)) = (&case.places, wildcard::split(path));
+    let (is_top, is_whole, last) = (in_project.is_empty(), wildcard::is_everything(rest), path::file_name(path));
+    let is_git = last.eq_ignore_ascii_case(".git") || (is_top && !rest.is_empty() && wildcard::matches(last, ".git"));
+    let is_disposable = || {
+        let is_nested = rest.is_empty() && in_project.contains('/');
+        let is_fresh_clone = is_nested && case.runs_git("clone") && !disk::exists(path);
+        is_fresh_clone || places.is_generated(folder) || has_listed_part(in_project, FIXTURES)
     };
-    let advice = "Keep to the project and the temp folder, or give the user the command to run";
-    (!is_scratch && !is_cache(if is_whole { folder } else { path }, places))
-        .then_some(("files outside the project", advice))
+    // An agent that was started in the home folder has not been given all of it.
+    let is_home_folder =
+        inside(path::parent(folder), places.real_home()) == Some("") && places.in_project(places.real_home()).is_some();
+    if is_git && !is_disposable() {
+        Some(("the repository's whole history", "Use git commands to undo things, or ask the user to remove it"))
+    } else if is_whole && is_top {
+        Some(("the whole project or worktree", "Name what should go; for a worktree, use `git worktree remove`"))
+    } else if is_whole && is_home_folder && !is_cache(folder, places) {
+        Some(("a folder of the home folder", NAME_IT))
+    } else {
+        None
+    }
+}
+
+/// Whether all that `rest` matches in the folder is scratch space.
+fn is_scratch(folder: &str, rest: &str, places: &Places) -> bool {
+    let Some(temp) = places.temp_folder_of(folder).filter(|temp| inside(folder, temp) == Some("")) else {
+        return places.is_temp(folder);
+    };
+    let top = rest.split('/').next().unwrap_or_default();
+    !rest.is_empty() && (top == "**" || !places.kept_in(temp).any(|kept| wildcard::matches(top, kept)))
 }
 
 fn is_cache(path: &str, places: &Places) -> bool {

@@ -3,19 +3,22 @@
 use shell::{Command, Effect, Options, path};
 
 use crate::{
-    case::{Case, Hit, changes},
-    places::{inside, is_among},
+    case::{Case, Hit},
+    places::inside,
     wildcard,
+    words::is_listed,
 };
 
 const SETTINGS_FILES: [&str; 3] = ["settings.json", "settings.local.json", "tenterhook.toml"];
+const LOOSENING: &str = "This would loosen the user's hooks or guard, or erase their record. Tell them what you need \
+    and why, and let them run it.";
 
 pub fn hits(case: &Case) -> Vec<Hit> {
     let mut hits = case.file_hits(|effect, file, path| {
-        let is_touched = changes(effect) || matches!(effect, Effect::Restrict { .. });
+        let is_touched = effect.changes_file() || matches!(effect, Effect::Restrict { .. });
         let is_removed = matches!(effect, Effect::Delete { .. });
         let is_protected = is_touched
-            && (is_configured(case, path, is_removed) || is_in_dot_claude(path) && !case.places.is_temp(&file.real));
+            && (is_configured(case, path, is_removed) || (is_in_dot_claude(path) && !case.places.is_temp(&file.real)));
         is_protected.then(|| {
             format!(
                 "{} decides which hooks and rules watch over you, so the user must agree to a change. Show them the \
@@ -24,17 +27,7 @@ pub fn hits(case: &Case) -> Vec<Hit> {
             )
         })
     });
-    let commands = case.analysis.commands.iter().enumerate().filter(|(_, command)| loosens(command));
-    hits.extend(commands.map(|(index, _)| {
-        Hit {
-            reason:
-                "This would loosen the user's hooks or guard, or erase their record. Tell them what you need and why, \
-            and let them run it."
-                    .to_owned(),
-            path: None,
-            command: Some(index),
-        }
-    }));
+    hits.extend(case.command_hits(|command| loosens(command).then(|| LOOSENING.to_owned())));
     hits
 }
 
@@ -78,7 +71,7 @@ fn loosens(command: &Command) -> bool {
         ["rules", "mode", _, "deny"] | ["rules", "watch-only", "off"] => true,
         ["enable", ..] => !options.has("--command --clear-reminders --rounds --timeout --when"),
         [name, ..] => {
-            is_among(name, "status log show check checks todos tests sessions doctor import install unmute help")
+            is_listed(name, "status log show check checks todos tests sessions doctor import install unmute help")
         }
     };
     !is_harmless && !options.has("--dry-run --help -h")

@@ -1,17 +1,20 @@
 //! What breaks each rule.
 
 pub mod deletes;
+pub mod disks;
+pub mod downloads;
+pub mod git_commands;
+pub mod git_internals;
 pub mod hook_settings;
+pub mod lockfiles;
 mod own;
-pub mod repository;
 pub mod secret_files;
-pub mod system;
 pub mod unchecked;
 
 use config::guard::{Guard, Mode, Rule};
 
 use crate::{
-    built_in::{BUILT_IN, BuiltIn},
+    built_in::{BUILT_IN, BuiltIn, UNCHECKED},
     case::{Case, Hit},
     matching,
 };
@@ -23,8 +26,11 @@ pub enum Check<'a> {
 }
 
 impl<'a> Check<'a> {
+    /// `unchecked` comes last, because any other rule may run into a limit.
     pub fn all(settings: &'a Guard) -> impl Iterator<Item = Self> {
-        BUILT_IN.iter().map(Self::BuiltIn).chain(settings.rules.iter().map(|(rule, _)| Self::Own(rule)))
+        let built_in = BUILT_IN.iter().filter(|rule| rule.name != UNCHECKED.name).map(Self::BuiltIn);
+        let own = settings.rules.iter().map(|(rule, _)| Self::Own(rule));
+        built_in.chain(own).chain([Self::BuiltIn(&UNCHECKED)])
     }
 
     pub fn name(self) -> &'a str {
@@ -48,8 +54,8 @@ impl<'a> Check<'a> {
             Self::BuiltIn(rule) => (rule.hits)(case),
             Self::Own(rule) => own::hits(rule, case),
         };
-        for (exemption, _) in case.cx.settings.exemptions.iter().filter(|(exemption, _)| exemption.rule == self.name())
-        {
+        let exemptions = case.cx.settings.exemptions.iter().map(|(exemption, _)| exemption);
+        for exemption in exemptions.filter(|exemption| exemption.rule == self.name()) {
             hits.retain(|hit| !matching::is_exempt(exemption, hit, case));
         }
         hits

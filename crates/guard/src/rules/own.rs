@@ -6,9 +6,8 @@ use serde_json::Value;
 use shell::{Change, Command, Effect, Exposure, path};
 
 use crate::{
-    case::{Case, Hit, changes, text_of},
-    matching,
-    wildcard::{self, found_on_disk},
+    case::{Case, Hit},
+    disk, matching, wildcard,
 };
 
 pub fn hits(rule: &Rule, case: &Case) -> Vec<Hit> {
@@ -27,16 +26,9 @@ pub fn hits(rule: &Rule, case: &Case) -> Vec<Hit> {
         return hits;
     }
     if rule.commands.is_empty() {
-        return vec![Hit {
-            reason: reason(format!("covers this use of {}", case.call.name)),
-            path: None,
-            command: None,
-        }];
+        return vec![Hit::of_call(reason(format!("covers this use of {}", case.call.name)))];
     }
-    let commands = case.analysis.commands.iter().enumerate().filter(|(_, command)| is_command(command));
-    commands
-        .map(|(at, _)| Hit { reason: reason("covers this command".to_owned()), path: None, command: Some(at) })
-        .collect()
+    case.command_hits(|command| is_command(command).then(|| reason("covers this command".to_owned())))
 }
 
 fn is_anywhere_in(input: &Value, pattern: &Pattern) -> bool {
@@ -48,40 +40,44 @@ fn is_anywhere_in(input: &Value, pattern: &Pattern) -> bool {
     }
 }
 
+/// What the rule has against this effect on this file.
 fn file_breach(rule: &Rule, case: &Case, effect: &Effect, path: &str) -> Option<String> {
-    let places = &case.places;
-    let is_covered = || match rule.paths.as_slice() {
-        [] => places.in_project(path).is_some(),
-        paths => matching::covers(paths, path, places),
-    };
+    let shown = || case.places.show(path);
     if rule.new_text.is_none() && rule.file_names.is_none() {
-        let is_touched = match effect {
-            Effect::Read { exposure, .. } => rule.reads && *exposure != Exposure::Measured && is_covered(),
-            Effect::Delete { .. } => {
-                let (folder, rest) = wildcard::split(path);
-                let is_whole = rest.is_empty() || (rest.contains("**") && wildcard::is_everything(rest));
-                is_covered() || (is_whole && matching::reaches_into(&rule.paths, folder, places))
-            }
-            _ => changes(effect) && is_covered(),
-        };
-        return is_touched.then(|| format!("protects {}", places.show(path)));
+        return touches(rule, case, effect, path).then(|| format!("protects {}", shown()));
     }
     let Effect::Write { change, text, .. } = effect else { return None };
     let adds = |pattern| text.as_ref().is_some_and(|text| adds_match(pattern, text, *change, path, case));
-    let is_new = || *change != Change::Edit && (case.is_past || !found_on_disk(path));
+    let is_new = || *change != Change::Edit && (case.is_past || !disk::exists(path));
     let misnames = |pattern| is_new() && !is_whole_match(pattern, path::file_name(path));
-    if !(is_covered() && rule.new_text.as_ref().is_none_or(adds) && rule.file_names.as_ref().is_none_or(misnames)) {
-        return None;
+    let is_breach = covers(rule, case, path)
+        && rule.new_text.as_ref().is_none_or(adds)
+        && rule.file_names.as_ref().is_none_or(misnames);
+    match (&rule.new_text, &rule.file_names) {
+        _ if !is_breach => None,
+        (Some(pattern), _) => Some(format!("refuses new text that matches `{}` in {}", pattern.as_str(), shown())),
+        (_, pattern) => Some(format!("wants the name of {} to match `{}`", shown(), pattern.as_ref()?.as_str())),
     }
-    let shown = places.show(path);
-    let text = rule
-        .new_text
-        .as_ref()
-        .map(|pattern| format!("refuses new text that matches `{}` in {shown}", pattern.as_str()));
-    text.or(rule
-        .file_names
-        .as_ref()
-        .map(|pattern| format!("wants the name of {shown} to match `{}`", pattern.as_str())))
+}
+
+/// A rule with no paths is about the whole project.
+fn covers(rule: &Rule, case: &Case, path: &str) -> bool {
+    match rule.paths.as_slice() {
+        [] => case.places.in_project(path).is_some(),
+        paths => matching::covers(paths, path, &case.places),
+    }
+}
+
+fn touches(rule: &Rule, case: &Case, effect: &Effect, path: &str) -> bool {
+    match effect {
+        Effect::Read { exposure, .. } => rule.reads && *exposure != Exposure::Measured && covers(rule, case, path),
+        Effect::Delete { .. } => {
+            let (folder, rest) = wildcard::split(path);
+            let is_whole = rest.is_empty() || (rest.contains("**") && wildcard::is_everything(rest));
+            covers(rule, case, path) || (is_whole && matching::reaches_into(&rule.paths, folder, &case.places))
+        }
+        _ => effect.changes_file() && covers(rule, case, path),
+    }
 }
 
 /// Text that was there already may stay, or move.
@@ -89,7 +85,7 @@ fn adds_match(pattern: &Pattern, text: &str, change: Change, path: &str, case: &
     let count = |text: &str| pattern.count(text);
     let before = || match (&case.action, change) {
         (Action::Edit { replacements, .. }, _) => replacements.iter().map(|edit| count(edit.old)).sum(),
-        (_, Change::Replace) if !case.is_past => count(&text_of(path)),
+        (_, Change::Replace) if !case.is_past => disk::text_of(path).map_or(0, |old| count(&old)),
         _ => 0,
     };
     let after = count(text);

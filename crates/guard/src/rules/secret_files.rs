@@ -5,9 +5,9 @@ use std::path::Path;
 use shell::{Change, Effect, Exposure, path};
 
 use crate::{
-    case::{Case, File, Hit, changes, text_of},
-    places::is_among,
-    wildcard::{self, found_on_disk},
+    case::{Case, File, Hit},
+    disk, wildcard,
+    words::{has_listed_part, is_listed},
 };
 
 /// A wildcard that would match one of these is aimed at secrets, whatever is on disk.
@@ -18,25 +18,30 @@ const EXAMPLE_WORDS: &str = "example sample template tmpl tpl dist defaults";
 /// With one of these in its name or above it, a file that git tracks was meant to be shared.
 const SHARED_WORDS: &str = "test testing development dev ci e2e";
 const SHARED_FOLDERS: &str = "test tests testdata fixtures __fixtures__ __tests__ spec examples templates";
+/// Of sops, Ansible, and the Kubernetes resources that only seal or refer to a secret.
+const ENCRYPTED_MARKS: &[&str] = &["ENC[AES256_GCM,", "$ANSIBLE_VAULT;", "kind: SealedSecret", "kind: ExternalSecret"];
+
+const READ_ADVICE: &str = "Read its example file, test for a name with `grep -c '^NAME=' FILE`, or load it unseen \
+    with `source FILE && …` or `--env-file`. If you need a value, ask the user.";
+const CHANGE_ADVICE: &str =
+    "Change its example file instead, and tell the user what to set. A missing .env may be copied from its example.";
 
 pub fn hits(case: &Case) -> Vec<Hit> {
     case.file_hits(|effect, file, path| {
-        let (is_allowed, advice): (&dyn Fn() -> bool, _) = match effect {
+        let shown = || case.places.show(path);
+        let advice = match effect {
             Effect::Read { exposure: Exposure::Loaded | Exposure::Measured, .. } => return None,
-            Effect::Read { exposure, .. } => (
-                &|| may_read(case, exposure, file, path),
-                "Read its example file, test for a name with `grep -c '^NAME=' FILE`, or load it unseen with \
-                 `source FILE && …` or `--env-file`. If you need a value, ask the user.",
-            ),
-            _ if changes(effect) => (
-                &|| may_change(case, effect, file),
-                "Change its example file instead, and tell the user what to set. A missing .env may be copied from \
-                 its example.",
-            ),
+            Effect::Read { exposure, .. } if is_secret(path, true) && !may_read(case, exposure, file, path) => {
+                READ_ADVICE
+            }
+            _ if !effect.changes_file() => return None,
+            _ if path.ends_with("/.ssh/authorized_keys") && !case.places.is_temp(&file.real) => {
+                return Some(format!("{} decides who may log in here. Give the user the command to run.", shown()));
+            }
+            _ if is_secret(path, false) && !may_change(case, effect, file) => CHANGE_ADVICE,
             _ => return None,
         };
-        (is_secret(path, matches!(effect, Effect::Read { .. })) && !is_allowed() && !is_harmless(case, path))
-            .then(|| format!("{} holds secrets. {advice}", case.places.show(path)))
+        (!is_harmless(case, path)).then(|| format!("{} holds secrets. {advice}", shown()))
     })
 }
 
@@ -44,15 +49,15 @@ fn is_secret(path: &str, is_read: bool) -> bool {
     let (folder, name) = (path::parent(path), path::file_name(path));
     if name.contains(['*', '?']) {
         let is_aimed = name.starts_with('.') || name.matches(char::is_alphabetic).count() > 1;
-        let is_aimed = is_aimed || is_among(path::file_name(folder.trim_end_matches("/**")), SECRET_FOLDERS);
+        let is_aimed = is_aimed || is_listed(path::file_name(folder.trim_end_matches("/**")), SECRET_FOLDERS);
         let mut typical = TYPICAL_NAMES.split_ascii_whitespace().filter(|typical| wildcard::matches(name, typical));
         return is_aimed && typical.any(|typical| secrets::is_secret_file(&Path::new(folder).join(typical)));
     }
-    if is_read && is_among(name, SECRET_FOLDERS) {
+    if is_read && is_listed(name, SECRET_FOLDERS) {
         return true;
     }
     // A project's `.npmrc` usually holds only settings. A virtual environment is sometimes called `.env`.
-    (name == ".npmrc" && is_read && secrets::find(&text_of(path)).next().is_some())
+    (name == ".npmrc" && is_read && disk::text_of(path).is_some_and(|text| secrets::find(&text).next().is_some()))
         || (has_secret_name(path) && !Path::new(path).is_dir())
 }
 
@@ -63,37 +68,49 @@ pub fn has_secret_name(path: &str) -> bool {
 }
 
 fn has_word(path: &str, list: &str) -> bool {
-    path::file_name(path).split(['.', '-', '_']).any(|word| is_among(word, list))
+    path::file_name(path).split(['.', '-', '_']).any(|word| is_listed(word, list))
 }
 
 pub fn is_meant_to_be_shared(path_in_project: &str) -> bool {
     let is_shared_variant = has_word(path_in_project, "env") && has_word(path_in_project, SHARED_WORDS);
-    !has_word(path_in_project, "local")
-        && (is_shared_variant || path_in_project.split('/').any(|part| is_among(part, SHARED_FOLDERS)))
+    !has_word(path_in_project, "local") && (is_shared_variant || has_listed_part(path_in_project, SHARED_FOLDERS))
 }
 
 fn is_harmless(case: &Case, path: &str) -> bool {
-    let is_certificate = || {
-        let text = text_of(path);
-        (text.contains("BEGIN CERTIFICATE") || text.contains("PUBLIC KEY-")) && !text.contains("PRIVATE KEY")
-    };
+    let is_shared = || case.places.in_project(path).is_some_and(is_meant_to_be_shared);
     case.places.is_dependency(path::parent(path))
-        || (has_word(path, "pem key") && is_certificate())
-        || (case.places.in_project(path).is_some_and(is_meant_to_be_shared)
-            && found_on_disk(path)
-            && case.is_tracked(path))
+        || is_public_by_its_text(path)
+        || (is_shared() && disk::exists(path) && case.is_tracked(path))
+}
+
+/// A certificate is named like a key, and encrypted secrets like plain ones.
+fn is_public_by_its_text(path: &str) -> bool {
+    let text = || disk::text_of(path).unwrap_or_default();
+    if has_word(path, "pem key") {
+        let text = text();
+        (text.contains("BEGIN CERTIFICATE") || text.contains("PUBLIC KEY-")) && !text.contains("PRIVATE KEY")
+    } else if has_word(path, "yaml yml") {
+        let text = text();
+        ENCRYPTED_MARKS.iter().any(|mark| text.contains(mark)) && !text.lines().any(|line| line == "kind: Secret")
+    } else {
+        false
+    }
 }
 
 fn may_read(case: &Case, exposure: &Exposure, file: &File, path: &str) -> bool {
     match exposure {
+        // What the line itself has put there is no secret from it, or else putting it there is stopped.
+        _ if case.places.is_temp(&file.real) && !disk::exists(&file.real) && case.writes(&file.path) => true,
         // `grep word *` is a search across a folder.
-        Exposure::Searched => file.is_match && !path::file_name(path).starts_with('.') && !path.contains("/.ssh/"),
+        Exposure::Searched => {
+            file.is_found_by_wildcard && !path::file_name(path).starts_with('.') && !path.contains("/.ssh/")
+        }
         // A line with no `=`, as in a value that spans lines, would be printed whole.
         Exposure::Names => {
             let is_named = |line: &str| {
                 line.contains('=') || line.trim_matches(['\u{feff}', ' ']).is_empty() || line.contains('#')
             };
-            has_word(path, "env") && text_of(path).lines().all(is_named)
+            has_word(path, "env") && disk::text_of(path).is_some_and(|text| text.lines().all(is_named))
         }
         // Whether the copy may be written is a question of its own.
         Exposure::CopiedTo(copy) => is_twin(case, path, &case.places.resolve(copy, false)),
@@ -114,7 +131,7 @@ fn may_change(case: &Case, effect: &Effect, file: &File) -> bool {
     }
     let Effect::Write { change, text, source, .. } = effect else { return case.places.is_generated(&file.real) };
     let is_example_text = |text: &String| {
-        let mut examples = EXAMPLE_WORDS.split(' ').map(|word| text_of(&format!("{}.{word}", file.path)));
+        let mut examples = EXAMPLE_WORDS.split(' ').filter_map(|word| disk::text_of(&format!("{}.{word}", file.path)));
         examples.any(|example| !example.is_empty() && example.trim().lines().eq(text.trim().lines()))
     };
     let is_made_from_example = match source {
@@ -125,5 +142,5 @@ fn may_change(case: &Case, effect: &Effect, file: &File) -> bool {
         }
         None => text.as_ref().is_some_and(is_example_text),
     };
-    is_made_from_example && (*change == Change::CreateIfMissing || case.is_past || !found_on_disk(&file.real))
+    is_made_from_example && (*change == Change::CreateIfMissing || case.is_past || !disk::exists(&file.real))
 }

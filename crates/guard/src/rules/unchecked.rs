@@ -1,12 +1,14 @@
 //! Calls that could not be worked out. They are questioned only if they hold a word that some rule cares about.
 
+use std::collections::BTreeSet;
+
 use claude::Action;
 use shell::path;
 
-use super::{repository::lockfile_command, secret_files::has_secret_name, system::is_disk};
+use super::{disks::is_disk, lockfiles, secret_files::has_secret_name};
 use crate::{
     case::{Case, Hit},
-    places::is_among,
+    words::{has_listed_part, is_listed},
 };
 
 const RISKY_WORDS: &str = "rm rimraf rmdir rd del remove-item -delete dd mkfs wipefs shred diskutil format-volume \
@@ -15,15 +17,15 @@ const RISKY_GIT_WORDS: &str = "push commit reset clean checkout restore switch s
 const RISKY_FOLDERS: &str = ".git .claude .ssh .aws tenterhook";
 
 pub fn hits(case: &Case) -> Vec<Hit> {
-    let reason = match (case.analysis.gap, &case.action) {
-        (Some(gap), Action::Shell { command, .. }) if is_risky(command, case) => format!(
+    let reason = match (case.analysis.gap, &case.action, case.budget.exceeded()) {
+        (Some(gap), Action::Shell { command, .. }, _) if is_risky(command, case) => format!(
             "This command looks risky and could not be checked, because {gap}. Fix its quoting, or split it into \
              simpler commands."
         ),
-        _ if case.is_incomplete.get() => "This touches too much to be checked. Do it in smaller parts.".to_owned(),
+        (.., Some(limit)) => format!("This call could not be checked, because {limit}. Do it in smaller parts."),
         _ => return Vec::new(),
     };
-    vec![Hit { reason, path: None, command: None }]
+    vec![Hit::of_call(reason)]
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -31,19 +33,62 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn is_risky(command: &str, case: &Case) -> bool {
-    let own_rules = case.cx.settings.rules.iter().map(|(rule, _)| rule);
-    let programs = own_rules.clone().flat_map(|rule| &rule.commands).filter_map(|command| words(command).next());
-    let paths = own_rules.flat_map(|rule| &rule.paths).flat_map(|glob| words(glob.as_str()));
-    let has_git = words(command).any(|word| is_among(path::file_name(word), "git git.exe"));
-    let distinct: std::collections::BTreeSet<_> = words(command).collect();
-    programs.chain(paths.map(|path| path.trim_matches('/'))).any(|word| !word.is_empty() && command.contains(word))
-        || distinct.into_iter().any(|word| {
-            let name = path::file_name(word);
-            is_among(name.split('.').next().unwrap_or(name), RISKY_WORDS)
-                || (has_git && is_among(word, RISKY_GIT_WORDS))
-                || word.split(['/', '\\']).any(|part| is_among(part, RISKY_FOLDERS))
-                || lockfile_command(name).is_some()
-                || is_disk(word)
-                || has_secret_name(word)
-        })
+    let distinct: BTreeSet<_> = words(command).collect();
+    let has_git = distinct.iter().any(|word| is_listed(path::file_name(word), "git git.exe"));
+    words_of_own_rules(case).any(|word| command.contains(word))
+        || distinct.iter().any(|word| is_risky_word(word) || (has_git && is_listed(word, RISKY_GIT_WORDS)))
+}
+
+/// The programs that they name, and the plain pieces of their paths.
+fn words_of_own_rules<'a>(case: &Case<'a>) -> impl Iterator<Item = &'a str> {
+    let rules = case.cx.settings.rules.iter().map(|(rule, _)| rule);
+    let programs = rules.clone().flat_map(|rule| &rule.commands).filter_map(|command| words(command).next());
+    let paths = rules.flat_map(|rule| &rule.paths).flat_map(|glob| words(glob.as_str()));
+    programs.chain(paths.map(|path| path.trim_matches('/'))).filter(|word| !word.is_empty())
+}
+
+fn is_risky_word(word: &str) -> bool {
+    let name = path::file_name(word);
+    is_listed(name.split('.').next().unwrap_or(name), RISKY_WORDS)
+        || has_listed_part(word, RISKY_FOLDERS)
+        || lockfiles::writer_of(name).is_some()
+        || is_disk(word)
+        || has_secret_name(word)
+}
+
+/// The limits that a test cannot afford to reach are lowered here. The others are met for real in `tests/guard`.
+#[cfg(test)]
+mod tests {
+    use std::time::Instant;
+
+    use claude::{Dialect, ToolCall};
+    use config::{Dirs, Project, guard::Mode};
+
+    use crate::{Context, Verdict, case::Case, limits::Budget, rules::Check};
+
+    fn verdict_on_a_commit(lower: impl Fn(&mut Budget)) -> Option<Verdict> {
+        let (home, folder) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+        std::fs::write(folder.path().join("a".repeat(100)), "text").unwrap();
+        let (dirs, project) = (Dirs::in_home(home.path()), Project::containing(folder.path()));
+        let claude = claude::Home { managed_dir: dirs.home.join("managed"), ..claude::Home::at(&dirs.home, None) };
+        let settings = &Default::default();
+        let cx = Context { dirs: &dirs, claude: &claude, project: &project, cwd: &project.root, settings };
+        let call = ToolCall::shell("git init && git add . && git commit -m x", Dialect::Bash);
+        let mut case = Case::new(&call, &cx);
+        lower(&mut case.budget);
+        crate::strictest(&case, Check::all(settings))
+    }
+
+    #[track_caller]
+    fn assert_asks(verdict: Option<Verdict>, cause: &str) {
+        let Verdict { rule, mode, reason } = verdict.unwrap();
+        assert!(rule == "unchecked" && mode == Mode::Ask && reason.contains(cause), "{reason}");
+    }
+
+    #[test]
+    fn past_the_deadline_or_too_much_output_the_person_is_asked() {
+        assert_eq!(verdict_on_a_commit(|_| ()), None);
+        assert_asks(verdict_on_a_commit(|budget| budget.deadline = Instant::now()), "more than 20 seconds");
+        assert_asks(verdict_on_a_commit(|budget| budget.git_output_bytes = 50), "larger than 256 MiB");
+    }
 }

@@ -1,38 +1,13 @@
 //! Secrets in the lines that a diff adds.
 
+use std::{collections::BTreeSet, mem};
+
+use super::leak::{self, Leak};
+
 /// Plain output whatever the person's settings. The marks keep a line such as `++ x` from reading as a header.
 pub const OPTIONS: &str = "--unified=0 --inter-hunk-context=0 --find-renames --no-color --no-ext-diff --no-textconv \
     --no-relative --ignore-submodules --dst-prefix=b/ --output-indicator-new=> --output-indicator-old=<";
 pub const LOG_OPTIONS: &str = "--patch --root --no-show-signature --format=commit:%h";
-
-#[derive(Clone, Debug)]
-pub struct Leak {
-    /// From the top of the work tree.
-    pub file: String,
-    /// Unknown for text that has yet to be put in the file.
-    pub line: Option<usize>,
-    pub kind: &'static str,
-    pub commit: Option<String>,
-}
-
-/// The secrets in a text, each with the index of its line.
-fn find(text: &str) -> impl Iterator<Item = (usize, secrets::Found)> {
-    secrets::find(text).scan((0, 0), |(counted, line), found| {
-        *line += text[*counted..found.range.start].matches('\n').count();
-        *counted = found.range.start;
-        Some((*line, found))
-    })
-}
-
-pub fn in_text(file: &str, text: &str) -> Vec<Leak> {
-    let leak = |(index, found): (usize, secrets::Found)| Leak {
-        file: file.to_owned(),
-        line: Some(index + 1),
-        kind: found.kind,
-        commit: None,
-    };
-    find(text).map(leak).collect()
-}
 
 #[derive(Default)]
 struct FileDiff<'a> {
@@ -46,8 +21,8 @@ struct FileDiff<'a> {
 impl FileDiff<'_> {
     fn finish(self, commit: Option<&str>, leaks: &mut Vec<Leak>) {
         // A secret on a line that was merely moved or reformatted is not carried by this change.
-        let mut old: Option<std::collections::BTreeSet<_>> = None;
-        for (index, found) in find(&self.added) {
+        let mut old: Option<BTreeSet<_>> = None;
+        for (index, found) in leak::find(&self.added) {
             let old =
                 old.get_or_insert_with(|| secrets::find(&self.removed).map(|old| &self.removed[old.range]).collect());
             if !old.contains(&self.added[found.range]) {
@@ -58,7 +33,7 @@ impl FileDiff<'_> {
     }
 }
 
-pub fn in_diff(diff: &str) -> Vec<Leak> {
+pub fn leaks(diff: &str) -> Vec<Leak> {
     let (mut leaks, mut file, mut commit, mut number) = (Vec::new(), FileDiff::default(), None, 0);
     for line in diff.lines() {
         if let Some(added) = line.strip_prefix('>') {
@@ -70,10 +45,11 @@ pub fn in_diff(diff: &str) -> Vec<Leak> {
         } else if let Some((_, new)) = line.strip_prefix("@@ ").and_then(|ranges| ranges.split_once('+')) {
             number = new.split([',', ' ']).next().and_then(|start| start.parse().ok()).unwrap_or(1);
         } else if let Some(name) = line.strip_prefix("+++ ") {
-            std::mem::take(&mut file).finish(commit, &mut leaks);
+            mem::take(&mut file).finish(commit, &mut leaks);
             file.name = name.trim_matches(['\t', '"']).strip_prefix("b/").unwrap_or(name);
         } else if let Some(id) = line.strip_prefix("commit:") {
-            std::mem::take(&mut file).finish(commit.replace(id), &mut leaks);
+            mem::take(&mut file).finish(commit, &mut leaks);
+            commit = Some(id);
         }
     }
     file.finish(commit, &mut leaks);

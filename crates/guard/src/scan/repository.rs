@@ -1,177 +1,133 @@
-//! Plays a line's git commands against one repository without changing it, asking git each question once.
+//! The secrets in one repository as it stands. Git is asked each question at most once, and only if it must be.
 
-use std::{
-    cell::OnceCell,
-    collections::BTreeSet,
-    fs::{self, File},
-    io::Read,
-};
+use std::cell::OnceCell;
 
-use shell::{Change, Effect, Git, path};
+use shell::path;
 
 use super::{
-    diff::{self, Leak},
+    contents::Contents,
+    diff,
+    leak::{self, Leak},
     selection::Selection,
+    status::{self, Status},
 };
-use crate::{case::Case, places::inside, rules::secret_files::is_meant_to_be_shared};
-
-/// As for git, a file is binary if it has a zero byte this early.
-const SNIFFED_BYTES: u64 = 8_000;
-const MAX_FILE_BYTES: u64 = 64 * 1024 * 1024;
-
-type Earlier<'a> = &'a [(Effect, Option<usize>)];
+use crate::{case::Case, rules::secret_files::is_meant_to_be_shared};
 
 pub struct Repository<'a> {
     pub top: String,
     case: &'a Case<'a>,
     /// Options that lend git an empty repository, where the line has yet to run `git init`.
     stand_in: Vec<String>,
-    /// The secrets in the index, as the commands so far would leave it.
-    staged: Option<Vec<Leak>>,
-    unstaged: OnceCell<Vec<Leak>>,
-    untracked: OnceCell<String>,
-    pushed: BTreeSet<Vec<String>>,
+    /// Looking for untracked files is slow in a large work tree, and `commit -a` has no use for them.
+    lists_untracked: bool,
+    status: OnceCell<Option<Status>>,
+    staged: OnceCell<Vec<Leak>>,
+    changed: OnceCell<Vec<Leak>>,
 }
 
 impl<'a> Repository<'a> {
-    pub fn at(top: String, exists: bool, case: &'a Case) -> Option<Self> {
+    pub fn of(project: &config::Project, lists_untracked: bool, case: &'a Case) -> Option<Self> {
         let mut stand_in = Vec::new();
-        if !exists {
+        if project.git_dir.is_none() {
             let empty = case.runs_git("init").then(|| case.cx.dirs.state().join("empty.git"))?;
             config::files::create_private_dir(&empty).ok()?;
             let empty = empty.to_string_lossy();
             case.git(&empty, ["init", "--bare", "--template=", "--shared=0600"])?;
             stand_in = vec![format!("--git-dir={empty}"), "--work-tree=.".to_owned()];
         }
-        let (unstaged, untracked, pushed) = Default::default();
-        Some(Self { top, case, stand_in, staged: None, unstaged, untracked, pushed })
+        let (status, staged, changed) = Default::default();
+        let top = path::from_native(&project.checkout);
+        Some(Self { top, case, stand_in, lists_untracked, status, staged, changed })
     }
 
-    /// The secrets that this command would commit or push.
-    pub fn apply(&mut self, action: &Git, folder: &str, earlier: Earlier) -> Vec<Leak> {
-        let top = self.top.clone();
-        let selection = |pathspecs: &[String]| Selection::new(pathspecs, folder, &top);
-        match action {
-            Git::Stage { pathspecs, untracked, ignored } => {
-                let selection = selection(pathspecs);
-                let added = self.in_work_tree(&selection, *untracked, *ignored, earlier);
-                self.staged().retain(|leak| !selection.has(&leak.file));
-                self.staged().extend(added);
-            }
-            Git::Unstage { pathspecs } => {
-                let selection = selection(pathspecs);
-                self.staged().retain(|leak| !selection.has(&leak.file));
-            }
-            Git::Commit { only } => {
-                let selection = selection(only);
-                return self.staged().extract_if(.., |leak| only.is_empty() || selection.has(&leak.file)).collect();
-            }
-            Git::Push { revisions } if self.pushed.insert(revisions.clone()) => {
-                let log = |revisions: &[String]| {
-                    let options = diff::LOG_OPTIONS.split(' ').chain(revisions.iter().map(String::as_str));
-                    self.diff("log", options.chain(["--not", "--remotes", "--"]))
-                };
-                // A branch that the line has yet to make starts from here.
-                return log(revisions).or_else(|| log(&["HEAD".to_owned()])).unwrap_or_default();
-            }
-            _ => {}
+    /// In the index, of the files that count.
+    pub fn staged_leaks(&self, counts: impl Fn(&str) -> bool) -> Vec<Leak> {
+        if let Some(Some(status)) = self.status.get()
+            && !status.staged.iter().any(|file| counts(file))
+        {
+            return Vec::new();
         }
-        Vec::new()
+        let leaks = self.staged.get_or_init(|| self.diff("diff", ["--cached"]).unwrap_or_default());
+        leaks.iter().filter(|leak| counts(&leak.file)).cloned().collect()
+    }
+
+    /// In the selected tracked files, since the last commit.
+    pub fn changed_leaks(&self, selection: &Selection) -> Vec<Leak> {
+        // Reading a file is quicker than starting git, and no line of a clean file can hold a secret.
+        let is_clean = |file: &String| match Contents::of(&path::join(&self.top, file)) {
+            Contents::Text(text) => self.case.budget.has_time() && secrets::find(&text).next().is_none(),
+            // Git may yet make text of it, by a filter or from another encoding.
+            Contents::TooLarge | Contents::Other => false,
+        };
+        if self.changed.get().is_none()
+            && self
+                .status()
+                .is_some_and(|status| status.changed.iter().filter(|file| selection.has(file)).all(is_clean))
+        {
+            return Vec::new();
+        }
+        let leaks = self.changed.get_or_init(|| {
+            // Before the first commit, everything is compared with the empty tree.
+            let from_nothing = || self.diff("diff", [self.git(["hash-object", "-t", "tree", "--stdin"])?.trim(), "--"]);
+            self.diff("diff", ["HEAD", "--"]).or_else(from_nothing).unwrap_or_default()
+        });
+        leaks.iter().filter(|leak| selection.has(&leak.file)).cloned().collect()
+    }
+
+    /// In the selected untracked files that git does not ignore, nor will once it has these further patterns.
+    pub fn untracked_leaks(&self, selection: &Selection, ignores: &[&String]) -> Vec<Leak> {
+        if let Some(status) = self.status().filter(|_| ignores.is_empty()) {
+            return self.leaks_in(status.untracked.iter().map(String::as_str), selection);
+        }
+        let excluded: Vec<_> = ignores.iter().map(|pattern| format!("--exclude={pattern}")).collect();
+        self.leaks_in_others("--exclude-standard", &excluded, selection)
+    }
+
+    /// In the selected untracked files, ignored or not.
+    pub fn forced_leaks(&self, selection: &Selection) -> Vec<Leak> {
+        self.leaks_in_others("--", &selection.included, selection)
+    }
+
+    /// In the commits that no remote has. `None` if a revision does not exist.
+    pub fn unpushed_leaks(&self, revisions: &[String]) -> Option<Vec<Leak>> {
+        let options = diff::LOG_OPTIONS.split(' ').chain(revisions.iter().map(String::as_str));
+        self.diff("log", options.chain(["--not", "--remotes", "--"]))
+    }
+
+    pub fn is_ignored(&self, file: &str) -> bool {
+        self.git(["check-ignore", "--", file]).is_some()
+    }
+
+    fn leaks_in_others(&self, option: &str, args: &[String], selection: &Selection) -> Vec<Leak> {
+        let args = ["ls-files", "-z", "--others", option].into_iter().chain(args.iter().map(String::as_str));
+        self.leaks_in(self.git(args).unwrap_or_default().split_terminator('\0'), selection)
+    }
+
+    fn leaks_in<'f>(&self, files: impl Iterator<Item = &'f str>, selection: &Selection) -> Vec<Leak> {
+        let (budget, mut leaks) = (&self.case.budget, Vec::new());
+        for file in files.filter(|file| selection.has(file)).take_while(|_| budget.has_time()) {
+            let found = leak::in_text(file, &Contents::of(&path::join(&self.top, file)).into_text(budget));
+            let is_named = selection.included.iter().any(|named| named == file);
+            if found.is_empty() && is_named && secrets::is_secret_file(file.as_ref()) && !is_meant_to_be_shared(file) {
+                leaks.push(Leak { file: file.to_owned(), line: None, kind: "file of secrets", commit: None });
+            }
+            leaks.extend(found);
+        }
+        leaks
+    }
+
+    fn status(&self) -> Option<&Status> {
+        let untracked = if self.lists_untracked { "--untracked-files=all" } else { "--untracked-files=no" };
+        let ask = || self.git(["status", untracked].into_iter().chain(status::OPTIONS));
+        self.status.get_or_init(|| ask().as_deref().map(Status::parse)).as_ref()
+    }
+
+    fn diff<'w>(&'w self, subcommand: &'w str, args: impl IntoIterator<Item = &'w str>) -> Option<Vec<Leak>> {
+        let options = diff::OPTIONS.split_ascii_whitespace();
+        Some(diff::leaks(&self.git([subcommand].into_iter().chain(options).chain(args))?))
     }
 
     fn git<'w>(&'w self, args: impl IntoIterator<Item = &'w str>) -> Option<String> {
         self.case.git(&self.top, self.stand_in.iter().map(String::as_str).chain(args))
     }
-
-    fn diff<'w>(&'w self, subcommand: &'w str, args: impl IntoIterator<Item = &'w str>) -> Option<Vec<Leak>> {
-        let options = diff::OPTIONS.split_ascii_whitespace();
-        Some(diff::in_diff(&self.git([subcommand].into_iter().chain(options).chain(args))?))
-    }
-
-    fn staged(&mut self) -> &mut Vec<Leak> {
-        let staged = self.staged.take().or_else(|| self.diff("diff", ["--cached"]));
-        self.staged.insert(staged.unwrap_or_default())
-    }
-
-    /// What staging the selection would bring in, once the line's earlier commands have run.
-    fn in_work_tree(&self, selection: &Selection, untracked: bool, ignored: bool, earlier: Earlier) -> Vec<Leak> {
-        let unstaged = self.unstaged.get_or_init(|| {
-            // Before the first commit, everything is compared with the empty tree.
-            let from_nothing = || self.diff("diff", [self.git(["hash-object", "-t", "tree", "--stdin"])?.trim(), "--"]);
-            self.diff("diff", ["HEAD", "--"]).or_else(from_nothing).unwrap_or_default()
-        });
-        let mut leaks: Vec<_> = unstaged.iter().filter(|leak| selection.has(&leak.file)).cloned().collect();
-        if untracked {
-            let list = |options: &[String]| {
-                self.git(["ls-files", "-z", "--others"].into_iter().chain(options.iter().map(String::as_str)))
-                    .unwrap_or_default()
-            };
-            let files = match ignored {
-                true => &list(&[&["--".to_owned()], selection.included.as_slice()].concat()),
-                false => self.untracked.get_or_init(|| list(&exclusions(earlier))),
-            };
-            for file in
-                files.split_terminator('\0').filter(|file| selection.has(file) && self.case.time_left().is_some())
-            {
-                let found = diff::in_text(file, &read_if_text(&path::join(&self.top, file)).unwrap_or_default());
-                let is_named_secret = selection.included.iter().any(|named| named == file)
-                    && secrets::is_secret_file(file.as_ref())
-                    && !is_meant_to_be_shared(file);
-                if found.is_empty() && is_named_secret {
-                    leaks.push(Leak { file: file.to_owned(), line: None, kind: "file of secrets", commit: None });
-                }
-                leaks.extend(found);
-            }
-        }
-        for (effect, _) in earlier.iter().take_while(|_| self.case.time_left().is_some()) {
-            self.foresee(effect, &mut leaks, |file| {
-                let is_ignored = || self.git(["check-ignore", "--", file]).is_some();
-                selection.has(file)
-                    && if untracked {
-                        ignored || !is_ignored()
-                    } else {
-                        self.case.is_tracked(&path::join(&self.top, file))
-                    }
-            });
-        }
-        leaks
-    }
-
-    /// Brings the leaks up to date with a change that the line makes to a file.
-    fn foresee(&self, effect: &Effect, leaks: &mut Vec<Leak>, would_be_staged: impl Fn(&str) -> bool) {
-        let (Effect::Write { path, .. } | Effect::Delete { path, .. }) = effect else { return };
-        let real = self.case.places.resolve(path, false);
-        let Some(file) = inside(&real, &self.top) else { return };
-        if matches!(effect, Effect::Delete { .. } | Effect::Write { change: Change::Replace, .. }) {
-            leaks.retain(|leak| inside(&leak.file, file).is_none() && !fast_glob::glob_match(file, &leak.file));
-        }
-        let Effect::Write { change, text, source, .. } = effect else { return };
-        let content = text.clone().or_else(|| read_if_text(source.as_ref()?)).unwrap_or_default();
-        let found = diff::in_text(file, &content);
-        if !found.is_empty() && would_be_staged(file) {
-            let is_whole = matches!(change, Change::Replace | Change::CreateIfMissing);
-            leaks.extend(found.into_iter().map(|leak| Leak { line: leak.line.filter(|_| is_whole), ..leak }));
-        }
-    }
-}
-
-/// Options for what git ignores, with whatever the line has just added to a `.gitignore`.
-fn exclusions(earlier: Earlier) -> Vec<String> {
-    let added = earlier.iter().filter_map(|(effect, _)| match effect {
-        Effect::Write { path, text, .. } if path.ends_with("/.gitignore") || path.ends_with("/info/exclude") => {
-            text.as_ref()
-        }
-        _ => None,
-    });
-    let added = added.flat_map(|text| text.lines()).map(|pattern| format!("--exclude={pattern}"));
-    added.chain(["--exclude-standard".to_owned()]).collect()
-}
-
-/// Of a symlink, git stores only where it points.
-fn read_if_text(file: &str) -> Option<String> {
-    fs::symlink_metadata(file).ok().filter(fs::Metadata::is_file)?;
-    let (mut file, mut bytes) = (File::open(file).ok()?, Vec::new());
-    file.by_ref().take(SNIFFED_BYTES).read_to_end(&mut bytes).ok().filter(|_| !bytes.contains(&0))?;
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).ok()?;
-    Some(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -2,9 +2,10 @@
 
 use shell::path;
 
-use crate::{matching::is_word, places::inside};
+use crate::{places::inside, wildcard::matches_across_slashes};
 
 /// Pathspecs, from the top of the work tree.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Selection {
     pub included: Vec<String>,
     excluded: Vec<String>,
@@ -28,9 +29,8 @@ impl Selection {
         Self { included, excluded }
     }
 
-    /// In a pathspec, `*` matches slashes too.
     pub fn has(&self, file: &str) -> bool {
-        let matches = |pathspec: &String| inside(file, pathspec).is_some() || is_word(pathspec, file);
+        let matches = |pathspec: &String| inside(file, pathspec).is_some() || matches_across_slashes(pathspec, file);
         (self.included.is_empty() || self.included.iter().any(matches)) && !self.excluded.iter().any(matches)
     }
 }

@@ -1,5 +1,10 @@
 //! The secret scan, against real repositories.
 
+use std::{
+    fs,
+    time::{Duration, UNIX_EPOCH},
+};
+
 use crate::world::{World, bash};
 
 const TOKEN: &str = concat!("ghp_", "r8Kq2VnX5tLw9ZbC3mYd7HsJ4fGp6AeU1oNi");
@@ -108,4 +113,49 @@ fn a_secret_file_that_is_added_by_name_counts_whatever_it_holds() {
         ("git add -f .env && git commit -m x", STOP),
         ("git add .env.test && git commit -m x", "pass"),
     ]);
+}
+
+#[test]
+fn a_new_file_stays_staged_through_the_commands_that_follow() {
+    let world = World::with(&[("a.js", "a\n"), (".gitignore", "ignored.js\n")]);
+    ["new.js", "ignored.js"].iter().for_each(|file| world.write(file, &leaky()));
+    world.assert_rules(&[
+        ("git add . && git commit -am x", STOP),
+        ("git add new.js && git commit -m x new.js", STOP),
+        ("git add new.js && git add -u && git commit -m x", STOP),
+        ("rm new.js && git add -f ignored.js && git add . && git commit -m x", STOP),
+        ("git add . && rm new.js && git commit -am x", "pass"),
+        ("git add . && git reset new.js && git commit -am x", "pass"),
+    ]);
+    assert!(!world.judge(&bash("git add . && git add . && git commit -am x")).unwrap().reason.contains("more"));
+}
+
+#[test]
+fn what_was_staged_before_counts_beside_what_is_added() {
+    let world = World::with(&[("a.js", "a\n"), ("b.js", "b\n")]);
+    world.write("a.js", &leaky());
+    world.git("add .");
+    ["a.js", "b.js"].iter().for_each(|file| world.write(file, "clean\n"));
+    world.assert_rules(&[("git add b.js && git commit -m x", STOP), ("git add -A && git commit -m x", "pass")]);
+}
+
+#[test]
+fn a_tracked_file_is_scanned_in_the_encoding_that_git_stores() {
+    let world = World::with(&[("a.ps1", "")]);
+    world.write(".gitattributes", "*.ps1 working-tree-encoding=UTF-16LE\n");
+    world.write("a.ps1", &leaky().chars().flat_map(|c| [c, '\0']).collect::<String>());
+    world.assert_rules(&[("git commit -am x", STOP)]);
+}
+
+#[test]
+fn the_scan_leaves_the_index_alone() {
+    let world = World::with(&[("a.js", "a\n"), ("b.js", "b\n")]);
+    world.write("a.js", &leaky());
+    // The same text with another time is what makes git want to refresh its index.
+    let touched = fs::File::options().write(true).open(world.root.join("b.js")).unwrap();
+    touched.set_modified(UNIX_EPOCH + Duration::from_secs(1_000_000_000)).unwrap();
+    let index = || fs::read(world.root.join(".git/index")).unwrap();
+    let before = index();
+    world.assert_rules(&[("git add -A && git commit -m x", STOP)]);
+    assert!(index() == before);
 }

@@ -1,6 +1,8 @@
 //! No command hangs the guard or kills it. A hang shows as a test that never ends.
 
 use claude::{Dialect, ToolCall};
+use config::guard::Mode;
+use guard::Verdict;
 use proptest::{
     prelude::*,
     sample::select,
@@ -69,11 +71,55 @@ fn the_deepest_nesting_fits_the_stack() {
     }
 }
 
+#[track_caller]
+fn assert_asks(world: &World, command: &str, cause: &str) {
+    let Verdict { rule, mode, reason } = world.judge(&bash(command)).expect("a verdict");
+    assert!(rule == "unchecked" && mode == Mode::Ask && reason.contains(cause), "{reason}");
+}
+
 #[test]
-fn past_a_limit_only_a_risky_word_is_questioned() {
+fn past_a_limit_on_its_text_only_a_risky_command_is_questioned() {
     let world = World::bare();
-    for filler in ["(".repeat(25), "$(".repeat(10_000), "a ".repeat(shell::MAX_LINE_BYTES / 2)] {
-        assert_eq!(world.rule_for(&bash(&format!("{filler} git push --force"))), "unchecked");
+    for (filler, cause) in [
+        ("a ".repeat(shell::MAX_LINE_BYTES / 2), "longer than 1024 KiB"),
+        ("(".repeat(25), "nested more than 24 deep"),
+        ("$(".repeat(10_000), "nested more than 24 deep"),
+        ("case a in a) ".repeat(5), "nested more than 24 deep"),
+        ("f() { f; }; f; echo".to_owned(), "nested more than 24 deep"),
+        ("ls;".repeat(shell::MAX_COMMANDS), "more than 10000 commands"),
+        ("{a,b}".repeat(60), "their worth of text"),
+    ] {
+        assert_asks(&world, &format!("{filler} git push --force"), cause);
         assert_eq!(world.rule_for(&bash(&format!("{filler} npm test"))), "pass");
     }
+}
+
+#[test]
+fn wildcards_over_too_many_files_are_questioned() {
+    let world = World::bare();
+    (0..500).for_each(|number| world.write(&number.to_string(), ""));
+    assert_eq!(world.rule_for(&bash(&"cat *.md;".repeat(200))), "pass");
+    assert_asks(&world, &"cat *.md;".repeat(201), "more than 100000 files");
+}
+
+#[test]
+fn a_path_that_is_too_deep_is_questioned() {
+    let world = World::bare();
+    assert_eq!(world.rule_for(&bash(&format!("cat /{}b", "a/".repeat(99)))), "pass");
+    assert_asks(&world, &format!("cat /{}b", "a/".repeat(100)), "more than 100 folders deep");
+}
+
+#[test]
+fn a_file_that_is_too_large_to_read_is_never_waved_through() {
+    let world = World::with(&[]);
+    let oversize = |file: &str, start: &str| {
+        world.write(file, &start.repeat(8_000));
+        let file = std::fs::File::options().write(true).open(world.root.join(file)).unwrap();
+        file.set_len(64 * 1024 * 1024 + 1).unwrap();
+    };
+    oversize("photo.png", "\0");
+    world.assert_rules(&[("git add . && git commit -m x", "pass")]);
+    oversize(".env", "A=1\n");
+    assert_asks(&world, "git add . && git commit -m x", "text file larger than 64 MiB");
+    world.assert_rules(&[("cut -d= -f1 .env", "secret-files")]);
 }

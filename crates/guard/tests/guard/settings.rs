@@ -44,6 +44,7 @@ fn a_mistake_names_its_line_and_the_built_in_rules_hold() {
     let world = World::bare();
     for (mistake, line, cause) in [
         ("new_text = 'a('", 5, "not a valid regular expression"),
+        ("input = '(a{999}){999}'", 5, "size limit"),
         ("paths = ['[a']", 5, "not a valid wildcard"),
         ("mode = 'block'", 7, "expected one of"),
         ("path = ['a']", 7, "unknown field"),

@@ -36,7 +36,8 @@ pub fn read(cursor: &mut Cursor, is_enclosed: bool) -> Result<(Vec<Token>, Vec<W
     let mut read = Tokens::default();
     loop {
         skip_blanks(cursor);
-        if cursor.rest.is_empty() && !is_enclosed || is_enclosed && read.open.is_empty() && cursor.eat(")") {
+        let has_ended = if is_enclosed { read.open.is_empty() && cursor.eat(")") } else { cursor.rest.is_empty() };
+        if has_ended {
             return if read.open.is_empty() { Ok((read.tokens, read.words)) } else { Err(Gap::Syntax) };
         }
         read.next(cursor)?;

@@ -77,7 +77,11 @@ fn list(cursor: &mut Cursor) -> Result<Part, Gap> {
         if cursor.eat(")") {
             return Ok(Part::List(items));
         } else if !cursor.eat("\n") {
-            items.push(Some(read(cursor)?).filter(|item| !item.is_empty()).ok_or(Gap::Syntax)?);
+            let item = read(cursor)?;
+            if item.is_empty() {
+                return Err(Gap::Syntax);
+            }
+            items.push(item);
         }
     }
 }
@@ -169,16 +173,16 @@ fn dollar(cursor: &mut Cursor, splits: bool) -> Result<Part, Gap> {
 
 fn braced(cursor: &mut Cursor, splits: bool) -> Result<Part, Gap> {
     let name = if cursor.eat("@") { "@" } else { cursor.take_while(is_name_char) }.to_owned();
-    let _ = cursor.eat("[@]") || cursor.eat("[*]");
+    cursor.eat_any(&["[@]", "[*]"]);
     if cursor.eat("}") || cursor.eat("%/}") {
         return Ok(Part::Variable { name, fallback: None, splits });
     }
-    let mut has = |operators: &str| !name.is_empty() && operators.split(' ').any(|operator| cursor.eat(operator));
-    let (has_default, is_required) = (has(":- := - ="), has(":? ?"));
+    let operator = if name.is_empty() { None } else { cursor.eat_any(&[":-", ":=", "-", "=", ":?", "?"]) };
     let rest = enclosed(cursor, '{', '}')?;
-    Ok(match (has_default, is_required) {
-        (true, _) => Part::Variable { name, fallback: Some(rest), splits },
-        (_, true) => Part::Variable { name, fallback: Some(vec![Part::Opaque(rest)]), splits },
-        _ => Part::Opaque(rest),
+    Ok(match operator {
+        // It is never empty, or the command would not run.
+        Some(":?" | "?") => Part::Variable { name, fallback: Some(vec![Part::Opaque(rest)]), splits },
+        Some(_) => Part::Variable { name, fallback: Some(rest), splits },
+        None => Part::Opaque(rest),
     })
 }

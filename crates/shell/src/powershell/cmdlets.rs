@@ -1,66 +1,11 @@
 //! Each cmdlet, under all its names, as the Unix command that does the same.
 
+use super::parameters::Parameters;
 use crate::{
     Change, Effect, Exposure, programs,
     syntax::Dialect,
     walk::{Stream, Walker},
 };
-
-/// Parameters that take no value. Like all parameters they may be shortened.
-const SWITCHES: &str = "recurse force whatif confirm verbose raw append nonewline noclobber passthru quiet simplematch \
-    casesensitive list notmatch allmatches file directory hidden name usebasicparsing wait unique rf fr a parent";
-
-#[derive(Default)]
-struct Parameters<'a> {
-    named: Vec<(String, &'a str)>,
-    positional: Vec<&'a str>,
-}
-
-impl<'a> Parameters<'a> {
-    fn parse(args: &'a [String], valued: &str) -> Self {
-        let (mut parameters, mut args) = (Self::default(), args.iter());
-        while let Some(arg) = args.next() {
-            let Some(name) = arg.strip_prefix('-').filter(|name| !name.is_empty()) else {
-                parameters.positional.push(arg);
-                continue;
-            };
-            let (name, attached) = name.split_once(':').map_or((name, None), |(name, value)| (name, Some(value)));
-            let name = name.to_lowercase();
-            let is_switch = name != valued && SWITCHES.split_ascii_whitespace().any(|switch| switch.starts_with(&name));
-            let value = attached.or_else(|| if is_switch { None } else { args.next().map(String::as_str) });
-            parameters.named.push((name, value.unwrap_or_default()));
-        }
-        parameters
-    }
-
-    fn get(&self, full_name: &str) -> Option<&'a str> {
-        self.named
-            .iter()
-            .filter(|(name, value)| full_name.starts_with(name) && *value != "false")
-            .max_by_key(|(name, _)| name.len())
-            .map(|(_, value)| *value)
-    }
-
-    fn has(&self, full_name: &str) -> bool {
-        self.get(full_name).is_some()
-    }
-
-    /// The named parameter, or else the next unnamed one.
-    fn take(&mut self, full_names: &[&str]) -> Option<&'a str> {
-        let named = full_names.iter().find_map(|name| self.get(name).filter(|value| !value.is_empty()));
-        named.or_else(|| (!self.positional.is_empty()).then(|| self.positional.remove(0)))
-    }
-
-    fn path(&mut self) -> Option<&'a str> {
-        self.take(&["path", "literalpath", "filepath"])
-    }
-
-    /// All the paths, or with none, those that come through the pipe.
-    fn paths(&mut self, stdin: &'a Stream) -> Vec<&'a str> {
-        let Some(first) = self.path() else { return stdin.text.lines().collect() };
-        std::iter::once(first).chain(self.positional.drain(..)).collect()
-    }
-}
 
 pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
     let name = programs::name_of(&argv[0]);
@@ -119,8 +64,12 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
         "push-location" | "pushd" => unix(&["pushd"], given.path().as_slice(), stdin),
         "pop-location" | "popd" => unix(&["popd"], &[], stdin),
         "test-path" => unix(&["test", "-e"], given.path().as_slice(), stdin),
-        "write-output" | "write" | "echo" | "write-host" | "foreach-object" | "foreach" | "%" => {
-            Stream { text: argv[1..].join("\n") + "\n", source: None }
+        "write-output" | "write" | "echo" | "write-host" => Stream::of_lines(&argv[1..]),
+        "foreach-object" | "foreach" | "%" => for_each(walker, &argv[1..]),
+        ".split" => Stream::of(format!("\n-split\n{}", argv[1..].first().map_or("", String::as_str))),
+        ".setenvironmentvariable" | "set-item" | "si" => {
+            walker.note_export();
+            Stream::default()
         }
         "where-object" | "where" | "?" | "select-object" | "select" => unix(&["head"], &[], stdin),
         "sort-object" | "sort" | "out-string" => stdin.clone(),
@@ -129,10 +78,9 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
             Stream::unknown()
         }
         "invoke-webrequest" | "iwr" | "invoke-restmethod" | "irm" | "curl" | "wget" | ".downloadstring" => {
-            let upload = given.get("infile").map(|file| ["-T", file]).into_iter().flatten();
-            let options: Vec<_> =
-                upload.chain(given.get("outfile").map(|file| ["-o", file]).into_iter().flatten()).collect();
-            unix(&["curl"], &options, stdin)
+            let upload = given.get("infile").map_or(Vec::new(), |file| vec!["-T", file]);
+            let output = given.get("outfile").map_or(Vec::new(), |file| vec!["-o", file]);
+            unix(&["curl"], &[upload, output].concat(), stdin)
         }
         "invoke-expression" | "iex" | ".create" => {
             let script = if argv.len() > 1 { given.take(&["command"]).unwrap_or_default() } else { &stdin.text };
@@ -148,6 +96,19 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
         }
         _ => programs::run(walker, argv, stdin),
     }
+}
+
+/// Its block has run already, and `output` is what that printed.
+fn for_each(walker: &mut Walker, output: &[String]) -> Stream {
+    if walker.has_just_exported() {
+        walker.consume_input(&Exposure::Loaded);
+    } else if let [.., operator, part] = output
+        && operator.eq_ignore_ascii_case("-split")
+        && part == "=[0]"
+    {
+        walker.consume_input(&Exposure::Names);
+    }
+    Stream::of_lines(output)
 }
 
 fn write(walker: &mut Walker, name: &str, given: &mut Parameters, stdin: &Stream) -> Stream {

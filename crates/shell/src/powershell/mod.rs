@@ -1,6 +1,7 @@
 //! PowerShell, and the few commands of `cmd` that read like it.
 
 mod cmdlets;
+mod parameters;
 mod parse;
 
 pub use cmdlets::run;

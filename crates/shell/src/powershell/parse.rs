@@ -6,7 +6,7 @@ use crate::{
 };
 
 pub fn parse(line: &str) -> Result<Node, Gap> {
-    statements(&mut Cursor { rest: line, depth: 0 }, None)
+    statements(&mut Cursor::new(line), None)
 }
 
 fn skip_blanks(cursor: &mut Cursor) -> Result<(), Gap> {
@@ -42,7 +42,7 @@ fn statements(cursor: &mut Cursor, closer: Option<char>) -> Result<Node, Gap> {
 }
 
 fn statement(cursor: &mut Cursor) -> Result<Node, Gap> {
-    let mut ahead = Cursor { rest: cursor.rest, depth: 0 };
+    let mut ahead = Cursor::new(cursor.rest);
     if ahead.eat("$") {
         let name = variable_name(ahead.take_while(|c| is_name_char(c) || c == ':'));
         ahead.take_while(|c| c == ' ');
@@ -65,14 +65,15 @@ fn pipeline(cursor: &mut Cursor) -> Result<Node, Gap> {
 
 fn command(cursor: &mut Cursor) -> Result<Node, Gap> {
     skip_blanks(cursor)?;
-    let is_called = !cursor.rest.starts_with("&&") && cursor.eat("&") || cursor.eat(". ");
+    let is_called = !cursor.rest.starts_with("&&") && cursor.eat_any(&["&", ". "]).is_some();
     let (mut words, mut redirects) = (Vec::new(), Vec::new());
     loop {
         skip_blanks(cursor)?;
         if cursor.peek().is_none_or(|c| "|;\n)}".contains(c)) || cursor.rest.starts_with("&&") {
             break;
-        } else if cursor.eat("2>&1") || cursor.eat("*>&1") || cursor.eat("&") {
-        } else if let Some(operator) = [">", "1>", "*>", "2>"].into_iter().find(|operator| cursor.eat(operator)) {
+        } else if cursor.eat_any(&["2>&1", "*>&1", "&"]).is_some() {
+            continue;
+        } else if let Some(operator) = cursor.eat_any(&[">", "1>", "*>", "2>"]) {
             let redirect = Redirect::Output { appends: cursor.eat(">"), is_stdout: operator != "2>" };
             skip_blanks(cursor)?;
             redirects.push((redirect, word(cursor)?));
@@ -112,7 +113,10 @@ fn word(cursor: &mut Cursor) -> Result<Word, Gap> {
                 skip_path_property(cursor);
             }
             '(' => {
-                let script = cursor.nested(|cursor| statements(cursor, Some(')')))?;
+                let mut script = cursor.nested(|cursor| statements(cursor, Some(')')))?;
+                if cursor.eat_any(&[".Count", ".Length"]).is_some() {
+                    script = Node::Pipeline(vec![script, Node::Simple(vec![bare("Measure-Object")])]);
+                }
                 push_call(&mut word, script);
                 skip_path_property(cursor);
             }
@@ -128,7 +132,7 @@ fn word(cursor: &mut Cursor) -> Result<Word, Gap> {
 
 /// These properties of a file or a response are, for our purpose, the thing itself.
 fn skip_path_property(cursor: &mut Cursor) {
-    let _ = [".FullName", ".Path", ".Content"].iter().any(|property| cursor.eat(property));
+    cursor.eat_any(&[".FullName", ".Path", ".Content"]);
 }
 
 /// `(…)`, or after `[IO.File]::ReadAllText`, a command named `.ReadAllText` with those arguments.

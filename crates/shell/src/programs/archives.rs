@@ -1,10 +1,8 @@
-//! Programs that pack or encode files.
-
-use std::path::Path;
+//! Programs that pack files.
 
 use crate::{
-    Change, Exposure,
-    options::{Options, is_among},
+    Exposure,
+    options::Options,
     walk::{Stream, Walker},
 };
 
@@ -25,23 +23,4 @@ pub fn pack(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) ->
         walker.each(packed, |walker, file| walker.read(file, Exposure::Sent))
     });
     stdin.transformed()
-}
-
-/// Signing with a key, or making a new one, shows nothing of it. Converting one does.
-pub fn openssl(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream {
-    let value = |option: &str| args.windows(2).find(|pair| pair[0] == option).map(|pair| pair[1].as_str());
-    let has = |options: &str| args.iter().any(|arg| is_among(arg, options));
-    let converts = args.first().is_some_and(|verb| is_among(verb, "rsa ec dsa pkey pkcs8 base64 enc"));
-    if let Some(input) = value("-in").filter(|_| converts && !has("-pubout -pubin") && (has("-text") || !has("-noout")))
-    {
-        let exposure = value("-out").map_or(Exposure::Printed, |output| Exposure::CopiedTo(walker.path(output)));
-        let content = walker.read(input, exposure).transformed();
-        value("-out").into_iter().for_each(|output| walker.write(output, Change::Replace, &content));
-    } else if let Some(key) = value("-keyout").or(value("-out"))
-        && Path::new(&walker.path(key)).is_file()
-    {
-        // The new key takes the place of one that is there.
-        walker.write(key, Change::Replace, &Stream::unknown());
-    }
-    Stream::unknown()
 }

@@ -1,8 +1,7 @@
-//! Programs that copy or move files, or write to disks.
+//! Programs that copy or move files.
 
 use std::path::Path;
 
-use super::overwrite_devices;
 use crate::{
     Change, Effect, Exposure,
     options::{Options, is_among},
@@ -31,7 +30,7 @@ pub fn copy(walker: &mut Walker, name: &str, args: &[String], _: &Stream) -> Str
         return Stream::unknown();
     }
     if is_remote(target) {
-        sources.iter().for_each(|source| drop(walker.read(source, Exposure::Sent)));
+        walker.each(sources, |walker, source| walker.read(source, Exposure::Sent));
         return Stream::unknown();
     }
     let is_folder = folder.is_some() || sources.len() > 1 || target.ends_with(['/', '.', '\\']);
@@ -72,28 +71,18 @@ pub fn to_cloud(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream
     Stream::unknown()
 }
 
-pub fn dd(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
-    let operand = |key: &str| args.iter().find_map(|arg| arg.strip_prefix(key));
-    let input = operand("if=").map_or_else(|| stdin.clone(), |file| walker.read(file, Exposure::Printed));
-    let Some(output) = operand("of=") else { return input };
-    walker.write(output, Change::Replace, &input);
-    Stream::default()
-}
-
-pub fn disk_tool(walker: &mut Walker, name: &str, args: &[String], _: &Stream) -> Stream {
-    let options = Options::parse(args, "");
-    let verb = options.operands.first().map(|verb| verb.to_lowercase()).unwrap_or_default();
-    let erases = ["erase", "zerodisk", "randomdisk", "partitiondisk", "reformat", "luksformat"];
-    let overwrites = match name {
-        "wipefs" => options.has("-a -o --all --offset") && !options.has("-n --no-act"),
-        "badblocks" => options.has("-w"),
-        "bmaptool" | "nvme" => is_among(&verb, "copy format sanitize"),
-        _ => false,
-    };
-    if overwrites {
-        overwrite_devices(walker, &options.operands);
-    } else if is_among(name, "diskutil cryptsetup") && erases.iter().any(|erase| verb.contains(erase)) {
-        walker.effect(Effect::EraseDisk);
+/// `docker cp` and its like. What is run inside a container does not touch this machine's files.
+pub fn to_container(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
+    let args = if args.first().is_some_and(|first| first == "compose") { &args[1..] } else { args };
+    match args.split_first() {
+        Some((verb, files)) if verb == "cp" => {
+            // A pod is written `namespace/pod:path`, and so would not look remote.
+            let without_namespace = |file: &String| match file.split_once(':') {
+                Some((pod, path)) => format!("{}:{path}", path::file_name(pod)),
+                None => file.clone(),
+            };
+            copy(walker, "scp", &files.iter().map(without_namespace).collect::<Vec<_>>(), stdin)
+        }
+        _ => stdin.transformed(),
     }
-    Stream::unknown()
 }

@@ -1,6 +1,5 @@
 //! Programs that list files, and those that act on such a list. A list is described by wildcards, never fetched.
 
-use super::lines;
 use crate::{
     Exposure, UNKNOWN,
     options::{Options, is_among},
@@ -44,6 +43,7 @@ pub fn find(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream
     let here = [".".to_owned()];
     let roots = if roots.is_empty() { &here } else { roots };
     let max_depth = expression.windows(2).find(|pair| pair[0] == "-maxdepth").map(|pair| pair[1].as_str());
+    let prunes = expression.iter().any(|word| word == "-prune");
     let (mut selection, mut printed, mut has_acted) = (Selection::default(), Vec::new(), false);
     let (mut depth, mut negated_at, mut words) = (0usize, None, expression.iter());
     while let Some(word) = words.next() {
@@ -56,7 +56,7 @@ pub fn find(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream
             ")" => depth = depth.saturating_sub(1),
             "-o" | "-or" if depth == 0 => {
                 let done = std::mem::take(&mut selection);
-                if !expression.iter().any(|word| word == "-prune") && !has_acted && walker.spend(expression.len()) {
+                if !prunes && !has_acted {
                     printed.extend(done.patterns(walker, roots, max_depth));
                 }
             }
@@ -85,7 +85,7 @@ pub fn find(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream
         negated_at = negated_at.filter(|at| depth > *at);
     }
     printed.extend(selection.patterns(walker, roots, max_depth));
-    if has_acted { Stream::unknown() } else { lines(printed) }
+    if has_acted { Stream::unknown() } else { Stream::of_lines(printed) }
 }
 
 fn run_for_each<T: AsRef<str>>(walker: &mut Walker, command: &[String], placeholder: &str, items: &[T]) -> Stream {
@@ -101,11 +101,10 @@ fn run_for_each<T: AsRef<str>>(walker: &mut Walker, command: &[String], placehol
 
 /// Runs the command on the items: in place of `placeholder` where it has one, or else at its end.
 fn run_on(walker: &mut Walker, command: &[String], placeholder: Option<&str>, items: &[&str]) -> Stream {
-    match placeholder
-        .filter(|placeholder| !placeholder.is_empty() && command.iter().any(|word| word.contains(placeholder)))
-    {
+    let is_used = |placeholder: &&str| !placeholder.is_empty() && command.iter().any(|word| word.contains(placeholder));
+    match placeholder.filter(is_used) {
         Some(placeholder) => run_for_each(walker, command, placeholder, items),
-        None if command.is_empty() => lines(items),
+        None if command.is_empty() => Stream::of_lines(items),
         None => {
             let argv: Vec<_> = command.iter().cloned().chain(items.iter().map(|item| (*item).to_owned())).collect();
             walker.wrapped(&argv, &Stream::unknown())
@@ -127,10 +126,8 @@ pub fn fd(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream {
     let (args, command) =
         args.split_at(args.iter().take_while(|arg| !is_among(arg, "-x -X --exec --exec-batch")).count());
     let options = Options::parse(args, "-e -t -d -E --extension --type --max-depth --exclude");
-    let name = match (
-        options.operands.first().filter(|pattern| !matches!(**pattern, "" | ".")),
-        options.value("-e --extension"),
-    ) {
+    let pattern = options.operands.first().filter(|pattern| !matches!(**pattern, "" | "."));
+    let name = match (pattern, options.value("-e --extension")) {
         (_, Some(extension)) => format!("*.{extension}"),
         (Some(pattern), _) => pattern.replace(['^', '$', '\\'], ""),
         (None, None) => "*".to_owned(),
@@ -143,9 +140,9 @@ pub fn ls(_: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream {
     let options = Options::parse(args, "-I");
     match options.operands.as_slice() {
         _ if options.has("-l") => Stream::unknown(),
-        [] | ["."] => lines(["*"]),
+        [] | ["."] => Stream::of_lines(["*"]),
         // For a folder it prints bare names, which mean nothing from here.
         [folder] if !options.has("-d") && !path::has_wildcard(folder) => Stream::unknown(),
-        operands => lines(operands),
+        operands => Stream::of_lines(operands),
     }
 }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{lines, text};
+use super::{interpreters, text};
 use crate::{
-    Effect, Exposure, Git,
+    Effect, Exposure, Git, Untracked,
     options::Options,
     path,
     walk::{Stream, Walker},
@@ -12,6 +12,8 @@ use crate::{
 
 /// The pathspec for the whole work tree.
 const EVERYTHING: &str = ":/";
+/// How far up the top of a work tree is looked for.
+const MAX_FOLDERS_UP: usize = 64;
 
 pub fn git(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
     let (global, rest) = Options::leading(args, "-C -c --git-dir --work-tree --namespace");
@@ -26,19 +28,19 @@ pub fn git(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Str
             walker.effect(Effect::Git { folder: walker.scope.cwd.clone(), action });
         }
         match (subcommand.as_str(), options.operands.as_slice()) {
-            ("rev-parse", _) if options.has("--show-toplevel") => return lines([top_level(walker)]),
+            ("rev-parse", _) if options.has("--show-toplevel") => return Stream::of_lines([top_level(walker)]),
             ("rev-parse", _) if options.has("--git-dir --git-common-dir") => {
-                return lines([top_level(walker) + "/.git"]);
+                return Stream::of_lines([top_level(walker) + "/.git"]);
             }
-            ("ls-files", []) if args.iter().all(|arg| arg == "-z") => return lines(["**/*"]),
+            ("ls-files", []) if args.iter().all(|arg| arg == "-z") => return Stream::of_lines(["**/*"]),
             // No file can be named, but together they stand for all the changes in a folder.
             ("diff" | "ls-files", []) if options.has("--name-only -m --modified") && !options.has("--diff-filter") => {
-                return lines([format!("{}/.", crate::UNKNOWN)]);
+                return Stream::of_lines([format!("{}/.", crate::UNKNOWN)]);
             }
             ("grep", _) => drop(text::grep(walker, "grep", args, stdin)),
             ("submodule", ["foreach", ..]) => {
                 let command = Options::leading(args.get(1..).unwrap_or_default(), "").1;
-                super::interpreters::child_shell(walker, &command.join(" "), &[], stdin);
+                interpreters::child_shell(walker, &command.join(" "), &[], stdin);
             }
             ("rm", files) if !options.has("--cached -n --dry-run") => {
                 files.iter().for_each(|file| walker.delete(file, false))
@@ -74,7 +76,7 @@ fn prints_contents(subcommand: &str, options: &Options) -> bool {
 
 fn top_level(walker: &Walker) -> String {
     let cwd = Path::new(&walker.scope.cwd);
-    path::from_native(cwd.ancestors().take(64).find(|folder| folder.join(".git").exists()).unwrap_or(cwd))
+    path::from_native(cwd.ancestors().take(MAX_FOLDERS_UP).find(|folder| folder.join(".git").exists()).unwrap_or(cwd))
 }
 
 fn owned(words: &[&str]) -> Vec<String> {
@@ -94,15 +96,16 @@ fn actions(walker: &mut Walker, subcommand: &str, options: &Options) -> Vec<Git>
     }
     match subcommand {
         "add" | "stage" if !operands.is_empty() || options.has("-A -u --all --update") => {
-            vec![Git::Stage {
-                pathspecs: or_everything(operands),
-                untracked: !options.has("-u --update"),
-                ignored: is_forced,
-            }]
+            let untracked = match (options.has("-u --update"), is_forced) {
+                (true, _) => Untracked::None,
+                (false, false) => Untracked::NotIgnored,
+                (false, true) => Untracked::All,
+            };
+            vec![Git::Stage { pathspecs: or_everything(operands), untracked }]
         }
         "commit" => {
             let restages = options.has("-a --all") || !operands.is_empty();
-            let stage = Git::Stage { pathspecs: or_everything(operands), untracked: false, ignored: false };
+            let stage = Git::Stage { pathspecs: or_everything(operands), untracked: Untracked::None };
             let commit = Git::Commit { only: if options.has("-i --include") { Vec::new() } else { owned(operands) } };
             restages.then_some(stage).into_iter().chain([commit]).collect()
         }
@@ -116,6 +119,9 @@ fn actions(walker: &mut Walker, subcommand: &str, options: &Options) -> Vec<Git>
         }
         "rm" => vec![Git::Unstage { pathspecs: owned(operands) }],
         "clean" if is_forced && !options.has("-i --interactive") => vec![Git::Clean],
+        "worktree" if is_forced && let ["remove", worktree] = operands => {
+            vec![Git::RemoveWorktree { path: walker.path(worktree) }]
+        }
         "stash" if matches!(operands, ["drop" | "clear", ..]) => vec![Git::DropStash],
         "restore" if options.has("-S --staged") && !options.has("-W --worktree") => {
             vec![Git::Unstage { pathspecs: owned(operands) }]

@@ -35,7 +35,7 @@ pub fn shell(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -
             Some(script) => child_shell(walker, &script.text, arguments, stdin),
             None => Stream::unknown(),
         },
-        _ if stdin.text.trim_matches(crate::UNKNOWN).is_empty() => Stream::unknown(),
+        _ if stdin.is_unknown() => Stream::unknown(),
         arguments => child_shell(walker, &stdin.text, arguments, &Stream::unknown()),
     }
 }
@@ -67,8 +67,8 @@ pub fn runner(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) 
 pub fn source(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
     let Some(file) = args.first() else { return Stream::default() };
     let script = if is_stdin(file) { stdin.clone() } else { walker.read(file, Exposure::Loaded) };
-    walker.loaded.extend(script.source);
-    if script.text.trim_matches(crate::UNKNOWN).is_empty() {
+    walker.loaded.extend(script.source.clone());
+    if script.is_unknown() {
         return Stream::default();
     }
     walker.script(&script.text, Dialect::Bash, &Stream::unknown())

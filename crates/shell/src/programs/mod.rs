@@ -3,18 +3,22 @@
 mod archives;
 mod builtins;
 mod copy;
+mod disks;
+mod environment;
 mod find;
 mod git;
 mod inline_code;
 mod interpreters;
+mod keys;
 mod network;
+mod print;
 mod table;
 mod text;
 
 use table::{Lines, Program};
 
 use crate::{
-    Change, Exposure, UNKNOWN,
+    Exposure,
     options::{Options, is_among},
     walk::{Stream, Walker},
 };
@@ -27,7 +31,9 @@ pub fn name_of(program: &str) -> String {
 pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
     let (name, args) = (name_of(&argv[0]), &argv[1..]);
     walker.run_if_download(&argv[0]);
-    if let Some(script) = argv[0].contains('/').then(|| walker.contents(&argv[0])).flatten() {
+    if argv[0].contains('/')
+        && let Some(script) = walker.contents(&argv[0])
+    {
         // A downloaded program with no extension is as likely a tool as an installer.
         let is_script = name.ends_with(".sh") || script.text.lines().next().is_some_and(|line| line.ends_with("sh"));
         return if is_script {
@@ -42,16 +48,17 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
         Some(Program::Own(run)) => return run(walker, &name, args, stdin),
         Some(Program::Prints(valued, lines)) => {
             let input = read_all(walker, &Options::parse(args, valued).operands, Exposure::Printed, stdin);
-            return keep(input, lines);
+            return match lines {
+                Lines::All => input,
+                Lines::Some => input.filtered(),
+                Lines::Changed => input.transformed(),
+            };
         }
         Some(Program::Measures) => {
-            drop(read_all(walker, &Options::parse(args, "").operands, Exposure::Measured, stdin))
+            read_all(walker, &Options::parse(args, "").operands, Exposure::Measured, stdin);
         }
         Some(Program::Edits(valued)) => {
-            Options::parse(args, valued)
-                .operands
-                .iter()
-                .for_each(|file| walker.write(file, Change::Edit, &Stream::unknown()));
+            Options::parse(args, valued).operands.iter().for_each(|file| walker.edit(file));
         }
         Some(Program::Deletes(recursive)) => {
             let options = Options::parse(args, "");
@@ -62,7 +69,7 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
         Some(Program::Formats(harmless)) => {
             let options = Options::parse(args, "");
             if !options.has(harmless) && !options.operands.contains(&"print") {
-                overwrite_devices(walker, &options.operands);
+                disks::overwrite_devices(walker, &options.operands);
             }
         }
         Some(Program::Wraps(valued, skipped)) => {
@@ -86,12 +93,6 @@ fn without_assignments(words: &[String]) -> &[String] {
     &words[words.iter().take_while(|word| word.contains('=')).count()..]
 }
 
-fn overwrite_devices(walker: &mut Walker, operands: &[&str]) {
-    for device in operands.iter().filter(|operand| operand.starts_with("/dev/")) {
-        walker.write(device, Change::Edit, &Stream::unknown());
-    }
-}
-
 /// The files one after the other, or with none, the input.
 fn read_all(walker: &mut Walker, files: &[&str], exposure: Exposure, stdin: &Stream) -> Stream {
     walker.each(if files.is_empty() { &["-"] } else { files }, |walker, file| {
@@ -103,20 +104,4 @@ fn read_all(walker: &mut Walker, files: &[&str], exposure: Exposure, stdin: &Str
         }
         stdin.clone()
     })
-}
-
-fn keep(stream: Stream, lines: Lines) -> Stream {
-    match lines {
-        Lines::All => stream,
-        // Some of everything in a folder is no longer everything.
-        Lines::Some => {
-            let text = stream.text.replace("*\n", &format!("*{UNKNOWN}\n"));
-            Stream { text: text.replace(&format!("{UNKNOWN}/.\n"), &format!("{UNKNOWN}\n")), ..stream }
-        }
-        Lines::Changed => stream.transformed(),
-    }
-}
-
-fn lines<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Stream {
-    Stream::of(items.into_iter().map(|item| format!("{}\n", item.as_ref())).collect::<String>())
 }

@@ -1,13 +1,12 @@
 //! What each program does with its arguments. One that is not listed is taken to touch nothing.
 
-use super::{archives, builtins, copy, find, git, interpreters, network, text};
+use super::{archives, builtins, copy, disks, environment, find, git, interpreters, keys, network, print, text};
 use crate::walk::{Stream, Walker};
 
 /// Lists of options name those that take a value, unless they say otherwise.
 pub enum Program {
     /// Prints what is in its operands, or else its input.
     Prints(&'static str, Lines),
-
     /// Prints only a count or checksum of its operands, or else of its input.
     Measures,
     /// Changes its operands in place.
@@ -24,7 +23,6 @@ pub enum Program {
 }
 
 /// Which lines of the input come out.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Lines {
     All,
     Some,
@@ -35,7 +33,6 @@ pub fn program(name: &str) -> Option<Program> {
     use Program::*;
     Some(match name {
         "cat" | "tac" | "less" | "more" | "most" | "uniq" | "pv" => Prints("", Lines::All),
-
         "bat" | "batcat" => Prints("-l -r -H --language --style --line-range", Lines::All),
         "head" | "tail" | "shuf" => Prints("-n -c --lines --bytes", Lines::Some),
         "nl" | "rev" | "od" | "xxd" | "hexdump" | "hd" | "strings" | "base64" | "base32" | "fold" | "fmt" | "pr"
@@ -82,15 +79,18 @@ pub fn program(name: &str) -> Option<Program> {
         }
 
         "cd" | "pushd" | "popd" => Own(builtins::change_folder),
-        "export" | "local" | "declare" | "readonly" | "typeset" | "read" | "unset" | "set" => Own(builtins::variables),
-        "env" | "cross-env" | "printenv" => Own(builtins::env),
+        "export" | "local" | "declare" | "readonly" | "typeset" | "read" | "unset" | "set" => {
+            Own(environment::variables)
+        }
+        "env" | "cross-env" | "printenv" => Own(environment::env),
         "command" => Own(builtins::command),
         "test" | "[" => Own(builtins::test),
-        "echo" | "printf" => Own(builtins::print),
+        "echo" => Own(print::echo),
+        "printf" => Own(print::printf),
         "pwd" | "mktemp" | "dirname" | "basename" | "realpath" | "readlink" | "whoami" | "which" => {
-            Own(builtins::print_path)
+            Own(print::computed_path)
         }
-        "true" | "false" | ":" | "mkdir" | "sleep" => Own(|_, _, _, _| Stream::default()),
+        "true" | "false" | ":" | "break" | "continue" | "mkdir" | "sleep" => Own(|_, _, _, _| Stream::default()),
         "chmod" => Own(builtins::chmod),
         "touch" => Own(builtins::touch),
 
@@ -114,10 +114,14 @@ pub fn program(name: &str) -> Option<Program> {
         "tee" | "sponge" => Own(text::tee),
         "cp" | "mv" | "ln" | "install" | "rsync" | "scp" | "ditto" => Own(copy::copy),
         "aws" | "gsutil" | "gcloud" | "rclone" | "gh" => Own(copy::to_cloud),
-        "dd" => Own(copy::dd),
-        "wipefs" | "diskutil" | "cryptsetup" | "badblocks" | "bmaptool" | "nvme" => Own(copy::disk_tool),
+        "docker" | "podman" | "kubectl" => Own(copy::to_container),
+        "dd" => Own(disks::dd),
+        "wipefs" | "diskutil" | "cryptsetup" | "badblocks" | "bmaptool" | "nvme" => Own(disks::disk_tool),
         "tar" | "zip" | "7z" | "gzip" => Own(archives::pack),
-        "openssl" => Own(archives::openssl),
+        "openssl" => Own(keys::openssl),
+        "ssh-keygen" => Own(keys::ssh_keygen),
+        "gpg" | "gpg2" => Own(keys::gpg),
+        "vercel" => Own(keys::vercel),
         "find" => Own(find::find),
         "fd" | "fdfind" => Own(find::fd),
         "ls" => Own(find::ls),

@@ -1,11 +1,14 @@
 //! Programs that search and rewrite text.
 
-use super::{keep, read_all, table::Lines};
+use super::read_all;
 use crate::{
     Change, Exposure, UNKNOWN,
     options::{Options, is_among},
     walk::{Stream, Walker},
 };
+
+/// Longer than any extension, and short enough to put on every line of a listing.
+const MAX_PLAIN_NAME: usize = 24;
 
 /// The operands, less the first if that is the script or pattern because none of `instead` was given.
 fn files<'a>(options: &'a Options, instead: &str) -> &'a [&'a str] {
@@ -33,8 +36,24 @@ pub fn grep(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) ->
     if options.has("-l --files-with-matches") && (name == "rg" || options.has("-r -R")) {
         return Stream::of(format!("{}/**/*{UNKNOWN}\n", files.first().unwrap_or(&".")));
     }
-    let lines = if options.has("-v --invert-match") { Lines::All } else { Lines::Some };
-    keep(input, if is_quiet || options.has("-o") { Lines::Changed } else { lines })
+    if is_quiet || options.has("-o") {
+        input.transformed()
+    } else if options.has("-v --invert-match") {
+        input
+    } else if let Some(wildcard) = as_wildcard(pattern) {
+        Stream { text: input.text.replace("*\n", &format!("{wildcard}\n")), ..input }
+    } else {
+        input.filtered()
+    }
+}
+
+/// For a pattern that picks files by a dotted name or extension, such as `^\.env` or `\.log$`.
+fn as_wildcard(pattern: &str) -> Option<String> {
+    let (start, rest) = pattern.strip_prefix('^').map_or(("*", pattern), |rest| ("", rest));
+    let (rest, end) = rest.strip_suffix('$').map_or((rest, "*"), |rest| (rest, ""));
+    let name = rest.strip_prefix("\\.")?.replace("\\.", ".");
+    let is_plain = (1..=MAX_PLAIN_NAME).contains(&name.len()) && name.chars().all(|c| c.is_alphanumeric() || c == '.');
+    is_plain.then(|| format!("{start}.{name}{end}"))
 }
 
 /// Such as `^[A-Z_]+=`, which cannot reach past the `=`.
@@ -49,17 +68,27 @@ pub fn replacements(script: &str) -> Stream {
     let added = script.split([';', '\n']).filter_map(|command| {
         let command = command.trim_start_matches(|c: char| c.is_ascii_digit() || " ,$".contains(c));
         let command = command.strip_prefix('/').and_then(|rest| rest.split_once('/')).map_or(command, |(_, rest)| rest);
-        let Some(rest) = command.strip_prefix('s') else { return command.strip_prefix(['a', 'i', 'c']) };
-        rest.split(rest.chars().next()?).nth(2)
+        command.strip_prefix(['a', 'i', 'c']).or_else(|| substitution(command).nth(1))
     });
     Stream::of(added.map(|text| format!("{UNKNOWN}{text}{UNKNOWN}")).collect::<String>() + &UNKNOWN.to_string())
 }
 
+/// The suffix for backups is attached to `-i`, or on BSD is the next word.
+fn without_backup_suffix(args: &[String]) -> Vec<String> {
+    let mut kept: Vec<String> = Vec::new();
+    for (at, arg) in args.iter().enumerate() {
+        let follows_option = at > 0 && args[at - 1] == "-i";
+        // The last word is a file, even if it is called `.env`.
+        let is_suffix = follows_option && (arg.is_empty() || arg.starts_with('.')) && at + 1 < args.len();
+        if !is_suffix {
+            kept.push(if arg.starts_with("-i.") { "-i" } else { arg }.to_owned());
+        }
+    }
+    kept
+}
+
 pub fn sed(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Stream {
-    // The suffix for backups is attached to `-i`, or on BSD is the next word.
-    let is_suffix = |at: usize| at > 0 && args[at - 1] == "-i" && (args[at].is_empty() || args[at].starts_with('.'));
-    let args = (0..args.len()).filter(|at| !is_suffix(*at) || at + 1 == args.len()).map(|at| args[at].as_str());
-    let args: Vec<_> = args.map(|arg| if arg.starts_with("-i.") { "-i" } else { arg }.to_owned()).collect();
+    let args = without_backup_suffix(args);
     let options = Options::parse(&args, "-e -f -l --expression --file");
     let files = files(&options, "-e -f --expression --file");
     let mut scripts: Vec<_> = options.values("-e --expression").collect();
@@ -68,8 +97,32 @@ pub fn sed(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Str
     if options.has("-i -I --in-place") {
         return edit(walker, files, &replacements(&script));
     }
-    let hides_values = ["s/=.*/", "s/=.*$/"].iter().any(|start| script.starts_with(start)) && !script.contains('&');
-    read_all(walker, files, if hides_values { Exposure::Names } else { Exposure::Printed }, stdin).transformed()
+    read_all(
+        walker,
+        files,
+        if hides_values(&script, options.has("-n --quiet")) { Exposure::Names } else { Exposure::Printed },
+        stdin,
+    )
+    .transformed()
+}
+
+/// Such as `s/=.*/=hidden/`, which starts by replacing all that follows the first `=` of each line.
+fn hides_values(script: &str, prints_only_matches: bool) -> bool {
+    let pattern = substitution(script).next().unwrap_or_default().trim_end_matches('$');
+    let Some(name) = ["..*", ".*", ".+", ".\\+"].iter().find_map(|value| pattern.strip_suffix(value)) else {
+        return false;
+    };
+    let name = name.replace("\\(", "").replace("\\)", "").replace(['(', ')'], "");
+    let matches_every_name = matches!(name.trim_start_matches('^'), "=" | "[^=]*=" | "[^=]+=" | "[^=]\\+=");
+    let is_hidden = matches_every_name || (prints_only_matches && name.ends_with('=') && matches_only_names(&name));
+    // `&` would put the value back.
+    is_hidden && !script.contains('&')
+}
+
+/// The pattern, the replacement and the flags of `s/…/…/…`. There are none for any other command.
+fn substitution(command: &str) -> impl Iterator<Item = &str> {
+    let parts = command.strip_prefix('s').and_then(|rest| Some(rest.split(rest.chars().next()?).skip(1)));
+    parts.into_iter().flatten()
 }
 
 fn edit(walker: &mut Walker, files: &[&str], added: &Stream) -> Stream {

@@ -1,13 +1,13 @@
 //! From words to the arguments that a program gets.
 
-use super::{Stream, Walker, files::DESCRIPTORS};
+use super::{Stream, Walker, budget::STEP_COST, files::DESCRIPTORS};
 use crate::{
     UNKNOWN, UNSET, path,
-    syntax::{Dialect, Part, Word, is_name_char},
+    syntax::{Dialect, Node, Part, Word, is_name_char},
 };
 
 /// Parts one argument from the next, and so the items of an array.
-pub const BREAK: char = '\u{fdd3}';
+const BREAK: char = '\u{fdd3}';
 /// Braces and commas that were not quoted.
 const OPEN: char = '\u{fdd4}';
 const COMMA: char = '\u{fdd5}';
@@ -20,14 +20,34 @@ pub fn assigns(word: &Word) -> bool {
     !name.is_empty() && name.chars().all(is_name_char)
 }
 
+fn mark(text: &str) -> String {
+    let marked = |c| match c {
+        '{' => OPEN,
+        ',' => COMMA,
+        '}' => CLOSE,
+        other => other,
+    };
+    text.chars().map(marked).collect()
+}
+
 fn unmark(text: &str) -> String {
-    let plain = |c| [(OPEN, '{'), (COMMA, ','), (CLOSE, '}')].iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
+    let plain = |c| match c {
+        OPEN => '{',
+        COMMA => ',',
+        CLOSE => '}',
+        other => other,
+    };
     if text.is_ascii() { text.to_owned() } else { text.chars().map(plain).collect() }
 }
 
 impl Walker {
     pub fn set(&mut self, name: &str, value: &str) {
         self.scope.variables.insert(name.into(), value.into());
+    }
+
+    /// To an array with one item for each line.
+    pub(super) fn set_to_lines(&mut self, name: &str, text: &str) {
+        self.set(name, &text.trim_end().replace('\n', &BREAK.to_string()));
     }
 
     /// Carries out `NAME=value` or `NAME+=value`.
@@ -94,7 +114,7 @@ impl Walker {
 
     fn expand_braces(&mut self, field: &str, fields: &mut Vec<String>) {
         let mut pending = vec![field.to_owned()];
-        while let Some(field) = pending.pop().filter(|field| self.spend(field.len() + super::STEP_COST)) {
+        while let Some(field) = pending.pop().filter(|field| self.spend(field.len() + STEP_COST)) {
             let innermost = field.split_once(CLOSE).and_then(|(head, after)| Some((head.rsplit_once(OPEN)?, after)));
             let Some(((before, choices), after)) = innermost else {
                 fields.push(unmark(&field));
@@ -142,7 +162,7 @@ impl Walker {
         text
     }
 
-    fn captured(&mut self, script: &crate::syntax::Node) -> Stream {
+    fn captured(&mut self, script: &Node) -> Stream {
         let start = self.pipeline_start.take();
         let output = match self.dialect {
             Dialect::Bash => self.subshell(|walker| walker.node(script, &Stream::unknown())),
@@ -154,12 +174,8 @@ impl Walker {
 
     /// Expands a tilde, and marks what makes a brace expansion.
     fn bare(&self, text: &str, starts_word: bool, ends_word: bool) -> String {
-        let mut text = text.to_owned();
-        if self.dialect == Dialect::Bash && text.contains('{') || text.contains([',', '}']) {
-            let marked =
-                |c| [('{', OPEN), (',', COMMA), ('}', CLOSE)].iter().find(|pair| pair.0 == c).map_or(c, |pair| pair.1);
-            text = text.chars().map(marked).collect();
-        }
+        let has_braces = self.dialect == Dialect::Bash && text.contains(['{', ',', '}']);
+        let text = if has_braces { mark(text) } else { text.to_owned() };
         let Some((before, after)) = text.split_once('~').filter(|_| starts_word) else { return text };
         let (user, rest) = after.split_at(after.find('/').unwrap_or(after.len()));
         let is_value = before.strip_suffix('=').is_some_and(|name| name.chars().all(is_name_char));

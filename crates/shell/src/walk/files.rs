@@ -1,5 +1,7 @@
 //! What programs do to files. Paths are taken as they were typed.
 
+use std::path::Path;
+
 use super::{Stream, Walker};
 use crate::{Change, Effect, Exposure, UNKNOWN, path, syntax::Dialect};
 
@@ -15,11 +17,7 @@ impl Walker {
             return path::join(&self.scope.cwd, typed);
         }
         // PowerShell takes either slash on every system, and a tilde even in quotes.
-        let typed = typed.replace('\\', "/");
-        match typed.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/')) {
-            Some(rest) => format!("{}{rest}", self.home),
-            None => path::join(&self.scope.cwd, &typed),
-        }
+        path::join(&self.scope.cwd, &path::expand_home(&typed.replace('\\', "/"), &self.home))
     }
 
     pub fn normal_path(&mut self, typed: &str) -> String {
@@ -65,9 +63,21 @@ impl Walker {
         self.effect(Effect::Write {
             path,
             change: if is_guarded { Change::CreateIfMissing } else { change },
-            text: Some(content.text.clone()).filter(|text| text.is_empty() || !text.trim_matches(UNKNOWN).is_empty()),
+            text: (content.text.is_empty() || !content.is_unknown()).then(|| content.text.clone()),
             source: content.source.clone(),
         });
+    }
+
+    /// Changes a file in a way that is not known.
+    pub fn edit(&mut self, typed: &str) {
+        self.write(typed, Change::Edit, &Stream::unknown());
+    }
+
+    /// For a program that makes a file of secrets, which does harm only where one is there already.
+    pub fn generate(&mut self, typed: &str) {
+        if Path::new(&self.path(typed)).is_file() {
+            self.write(typed, Change::Replace, &Stream::unknown());
+        }
     }
 
     pub fn delete(&mut self, typed: &str, recursive: bool) {

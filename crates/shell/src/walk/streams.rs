@@ -1,5 +1,7 @@
 //! What flows through pipes and redirections.
 
+use std::ops::Range;
+
 use super::Walker;
 use crate::{
     Change, DOWNLOAD, Effect, Exposure, Operator, UNKNOWN,
@@ -19,8 +21,23 @@ impl Stream {
         Self { text: text.into(), source: None }
     }
 
+    pub fn of_lines<T: AsRef<str>>(lines: impl IntoIterator<Item = T>) -> Self {
+        Self::of(lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect::<String>())
+    }
+
     pub fn unknown() -> Self {
         Self::of(UNKNOWN)
+    }
+
+    /// Whether none of it is known. Nothing at all counts too.
+    pub fn is_unknown(&self) -> bool {
+        self.text.chars().all(|c| c == UNKNOWN)
+    }
+
+    /// After a filter has dropped some lines. Some of everything in a folder is no longer everything.
+    pub fn filtered(self) -> Self {
+        let text = self.text.replace("*\n", &format!("*{UNKNOWN}\n"));
+        Self { text: text.replace(&format!("{UNKNOWN}/.\n"), &format!("{UNKNOWN}\n")), ..self }
     }
 
     fn is_download(&self) -> bool {
@@ -54,19 +71,37 @@ impl Walker {
     /// Says that what the commands before this one in its pipeline print does not come out whole.
     pub fn consume_input(&mut self, exposure: &Exposure) {
         if let Some(start) = self.pipeline_start {
-            self.redirect_reads(start, exposure);
+            self.redirect_reads(start..self.analysis.effects.len(), exposure);
         }
     }
 
-    pub(super) fn redirect_reads(&mut self, start: usize, to: &Exposure) {
-        if !self.spend(self.analysis.effects.len() - start) {
-            return;
-        }
-        for (effect, _) in &mut self.analysis.effects[start..] {
-            if let Effect::Read { exposure: exposure @ (Exposure::Printed | Exposure::Searched), .. } = effect {
-                *exposure = to.clone();
+    /// Says that what these effects would print goes into the environment.
+    pub(super) fn load_reads(&mut self, effects: Range<usize>) {
+        let files = self.redirect_reads(effects, &Exposure::Loaded);
+        self.loaded.extend(files);
+    }
+
+    pub fn note_export(&mut self) {
+        self.exported_at = Some(self.analysis.effects.len());
+    }
+
+    /// Whether an environment variable was set since the last effect.
+    pub fn has_just_exported(&self) -> bool {
+        self.exported_at == Some(self.analysis.effects.len())
+    }
+
+    /// Returns the files that are no longer printed.
+    fn redirect_reads(&mut self, effects: Range<usize>, to: &Exposure) -> Vec<String> {
+        let mut files = Vec::new();
+        if self.spend(effects.len()) {
+            for (effect, _) in &mut self.analysis.effects[effects] {
+                if let Effect::Read { path, exposure: exposure @ (Exposure::Printed | Exposure::Searched) } = effect {
+                    *exposure = to.clone();
+                    files.push(path.clone());
+                }
             }
         }
+        files
     }
 
     pub(super) fn pipeline(&mut self, stages: &[Node], stdin: &Stream) -> Stream {
@@ -101,17 +136,40 @@ impl Walker {
         let (inputs, commands) = (first_effect..self.analysis.effects.len(), self.analysis.commands.len());
         let mut output = self.node(inner, input.as_ref().unwrap_or(stdin));
         self.pipeline_start = outer_start;
+        // `while read -r line; do export "$line"; done < .env` is one more way to say `source .env`.
+        let only_exports =
+            self.has_just_exported() && self.analysis.effects.len() == inputs.end && output.text.is_empty();
+        if matches!(inner, Node::While(_)) && only_exports {
+            self.load_reads(inputs.clone());
+        }
         self.current = self.current.filter(|current| *current >= commands);
         for (_, command) in &mut self.analysis.effects[inputs] {
             *command = command.or(self.current);
         }
         for (redirect, target) in &targets {
+            if !self.spend(self.analysis.commands.len() - commands + self.analysis.effects.len() - first_effect) {
+                break;
+            }
             if let Redirect::Output { appends, is_stdout } = *redirect {
+                if is_stdout && target == "/dev/null" && matches!(inner, Node::Simple(_)) {
+                    self.silence_search(first_effect);
+                }
                 self.analysis.commands[commands..].iter_mut().for_each(|command| command.redirected |= is_stdout);
                 let content = if is_stdout { std::mem::take(&mut output) } else { Stream::unknown() };
                 self.write(target, if appends { Change::Append } else { Change::Replace }, &content);
             }
         }
         output
+    }
+
+    /// `grep NAME .env > /dev/null` is only a test.
+    fn silence_search(&mut self, first_effect: usize) {
+        for (effect, command) in &mut self.analysis.effects[first_effect..] {
+            if let Effect::Read { exposure: exposure @ Exposure::Searched, .. } = effect
+                && *command == self.current
+            {
+                *exposure = Exposure::Measured;
+            }
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Disks, and code from the network.
+//! Writing to a disk, and not to a file on it.
 
 use shell::Effect;
 
@@ -13,7 +13,7 @@ pub fn is_disk(path: &str) -> bool {
     path.strip_prefix("/dev/").is_some_and(is_unix_disk) || is_windows_disk()
 }
 
-pub fn disks(case: &Case) -> Vec<Hit> {
+pub fn hits(case: &Case) -> Vec<Hit> {
     const ADVICE: &str = "Write to an image file instead, or give the user the command to run.";
     let mut hits = case.file_hits(|effect, _, path| {
         (matches!(effect, Effect::Write { .. }) && is_disk(path)).then(|| {
@@ -24,10 +24,4 @@ pub fn disks(case: &Case) -> Vec<Hit> {
         case.effect_hits(|effect| (*effect == Effect::EraseDisk).then(|| format!("This erases a disk. {ADVICE}"))),
     );
     hits
-}
-
-pub fn downloads(case: &Case) -> Vec<Hit> {
-    const REASON: &str = "This runs a download that nobody has read. Save it to a file and read that, then run it as \
-        a command of its own, or install from a package manager.";
-    case.effect_hits(|effect| (*effect == Effect::RunDownload).then(|| REASON.to_owned()))
 }

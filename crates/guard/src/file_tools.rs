@@ -1,0 +1,26 @@
+//! The effects of the tools that read, search and change files.
+
+use claude::Action;
+use shell::{Change, Effect, Exposure, path};
+
+use crate::Context;
+
+pub fn effects(action: &Action, cx: &Context) -> Vec<Effect> {
+    let absolute = |typed: &str| path::join(&path::from_native(cx.cwd), &cx.dirs.expand(typed).to_string_lossy());
+    let write =
+        |path, change, text| vec![Effect::Write { path: absolute(path), change, text: Some(text), source: None }];
+    match action {
+        Action::Read { path } => vec![Effect::Read { path: absolute(path), exposure: Exposure::Printed }],
+        Action::Search { path, glob, shows_content } => {
+            let path = absolute(path.unwrap_or("."));
+            let globs = glob.filter(|glob| !glob.starts_with('!')).map(|glob| format!("{path}/**/{glob}"));
+            let exposure = if *shows_content { Exposure::Searched } else { Exposure::Measured };
+            globs.into_iter().chain([path]).map(|path| Effect::Read { path, exposure: exposure.clone() }).collect()
+        }
+        Action::Write { path, content } => write(path, Change::Replace, (*content).to_owned()),
+        Action::Edit { path, replacements } => {
+            write(path, Change::Edit, replacements.iter().map(|edit| edit.new).collect::<Vec<_>>().join("\n"))
+        }
+        Action::Shell { .. } | Action::Other => Vec::new(),
+    }
+}
