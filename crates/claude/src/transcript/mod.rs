@@ -6,6 +6,7 @@ mod rows;
 use std::{
     fs::{self, File},
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
+    mem,
     path::{Path, PathBuf},
 };
 
@@ -87,6 +88,8 @@ pub struct Reader {
     identity: String,
     offset: u64,
     rows: Rows,
+    /// It has not seen the rows before its bookmark.
+    is_new: bool,
 }
 
 impl Reader {
@@ -97,6 +100,7 @@ impl Reader {
             identity: bookmark.identity,
             offset: bookmark.offset,
             rows: Rows::new(path, wants_command),
+            is_new: true,
         }
     }
 
@@ -122,20 +126,23 @@ impl Reader {
             (self.identity, self.offset) = (identity, 0);
             self.rows = Rows::new(&self.path, self.rows.wants_command);
         }
-        file.rewind()?;
-        self.rows.recall_start(
-            BufReader::new((&file).take(self.offset.min(MAX_ROW_BYTES))).split(b'\n').map_while(Result::ok),
-        );
+        if mem::take(&mut self.is_new) {
+            file.rewind()?;
+            let earlier = BufReader::new((&file).take(self.offset.min(MAX_ROW_BYTES)));
+            self.rows.recall_start(earlier.split(b'\n').map_while(Result::ok));
+        }
         file.seek(SeekFrom::Start(self.offset))?;
         let (mut lines, mut line) = (BufReader::with_capacity(256 * 1024, file), Vec::new());
         let stop_at = self.offset.saturating_add(budget);
         while self.offset < stop_at {
             line.clear();
             let len = (&mut lines).take(MAX_ROW_BYTES).read_until(b'\n', &mut line)? as u64;
-            if line.last() != Some(&b'\n') && len < MAX_ROW_BYTES {
+            // A row is left for later while it is being written, and passed over if it is too long.
+            if line.last() == Some(&b'\n') {
+                self.rows.take_in(&line, self.offset, facts);
+            } else if len < MAX_ROW_BYTES {
                 return Ok(true);
             }
-            self.rows.take_in(&line, self.offset, facts);
             self.offset += len;
         }
         Ok(false)

@@ -60,10 +60,8 @@ impl Rows {
 
     /// The first row with a folder says which project the session is in, wherever reading goes on from.
     pub fn recall_start(&mut self, first_rows: impl Iterator<Item = Vec<u8>>) {
-        if self.start_dir.is_none() {
-            let mut rows = first_rows.filter_map(|line| json::parse::<Value>(str::from_utf8(&line).ok()?).ok());
-            self.start_dir = rows.find_map(|row| text(&row, "cwd").map(PathBuf::from));
-        }
+        let mut rows = first_rows.filter_map(|line| json::parse::<Value>(str::from_utf8(&line).ok()?).ok());
+        self.start_dir = rows.find_map(|row| text(&row, "cwd").map(PathBuf::from));
     }
 
     pub fn oldest_open_call(&self) -> Option<u64> {
