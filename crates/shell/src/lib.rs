@@ -15,7 +15,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 
 pub use effect::{Change, Effect, Exposure, Git, Untracked};
-pub use options::Options;
+pub use options::{Options, is_among};
 
 pub const MAX_LINE_BYTES: usize = 1024 * 1024;
 /// Of groups, loops, conditions and substitutions.

@@ -8,7 +8,8 @@ pub struct Options<'a> {
     pub(crate) before_dashes: Option<usize>,
 }
 
-pub(crate) fn is_among(word: &str, list: &str) -> bool {
+/// Whether the word is in a list that is parted by white space.
+pub fn is_among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
