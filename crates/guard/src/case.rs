@@ -131,6 +131,8 @@ impl<'a> Case<'a> {
         for (index, (effect, _)) in self.analysis.effects.iter().enumerate() {
             let Some(typed) = effect.path().filter(|_| self.budget.has_time()) else { continue };
             let is_looked_up = self.budget.require(typed.matches('/').count() <= MAX_PATH_PARTS, Limit::PathParts);
+            let mut wildcards = typed.split('/').filter(|part| path::has_wildcard(part));
+            self.budget.require(wildcards.all(wildcard::is_small), Limit::WildcardSize);
             // Deleting a link leaves what it points to.
             let follows_last = !matches!(effect, Effect::Delete { .. }) || typed.ends_with('/');
             let file = |path: &str, is_found_by_wildcard| {

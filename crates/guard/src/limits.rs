@@ -14,6 +14,10 @@ const MAX_GIT_OUTPUT_BYTES: usize = 256 * MIB;
 pub const MAX_FILE_BYTES: u64 = 64 * MIB as u64;
 /// For all the wildcards of a call together.
 const MAX_FOLDER_ENTRIES: usize = 100_000;
+/// Between two slashes. No file has a longer name.
+pub const MAX_WILDCARD_BYTES: usize = 255;
+/// The choices in `{a,b}` multiply the work of matching. A shell has expanded those already, and a search needs few.
+pub const MAX_WILDCARD_CHOICES: usize = 64;
 /// Each part of a path is looked up on disk, in case it is a symlink.
 pub const MAX_PATH_PARTS: usize = 100;
 
@@ -23,6 +27,7 @@ pub enum Limit {
     GitOutput,
     FileSize,
     FolderEntries,
+    WildcardSize,
     PathParts,
 }
 
@@ -33,6 +38,9 @@ impl fmt::Display for Limit {
             Self::GitOutput => write!(f, "its diff is larger than {} MiB", MAX_GIT_OUTPUT_BYTES / MIB),
             Self::FileSize => write!(f, "it adds a text file larger than {} MiB", MAX_FILE_BYTES / MIB as u64),
             Self::FolderEntries => write!(f, "its wildcards range over more than {MAX_FOLDER_ENTRIES} files"),
+            Self::WildcardSize => {
+                write!(f, "a wildcard in it has more than {MAX_WILDCARD_BYTES} bytes or {MAX_WILDCARD_CHOICES} choices")
+            }
             Self::PathParts => write!(f, "one of its paths is more than {MAX_PATH_PARTS} folders deep"),
         }
     }

@@ -4,12 +4,10 @@ use std::{fs, path::Path};
 
 use shell::path::has_wildcard;
 
-use crate::{disk, limits::Budget};
-
-/// Each `{a,b}` doubles the work of matching. A shell has expanded those already, and a search needs one or two.
-const MAX_BRACES: usize = 4;
-/// No file has a longer name.
-const MAX_PATTERN_BYTES: usize = 255;
+use crate::{
+    disk,
+    limits::{Budget, MAX_WILDCARD_BYTES, MAX_WILDCARD_CHOICES},
+};
 
 /// For one name. As in a shell, only a dot matches a leading dot. Case is ignored, since some systems do.
 pub fn matches(pattern: &str, name: &str) -> bool {
@@ -19,10 +17,15 @@ pub fn matches(pattern: &str, name: &str) -> bool {
             && glob_matches(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase()))
 }
 
-/// For a pattern that comes from a call, where a leading `!` is only a character.
+/// Whether matching it takes little work.
+pub fn is_small(pattern: &str) -> bool {
+    let choices = pattern.split('{').skip(1).map(|group| group.matches(',').count() + 1);
+    pattern.len() <= MAX_WILDCARD_BYTES && choices.fold(1, usize::saturating_mul) <= MAX_WILDCARD_CHOICES
+}
+
+/// For a pattern that comes from a call, where a leading `!` does not negate.
 pub fn glob_matches(pattern: &str, path: &str) -> bool {
-    let is_sane = pattern.len() <= MAX_PATTERN_BYTES && pattern.matches('{').count() <= MAX_BRACES;
-    is_sane && !pattern.starts_with('!') && fast_glob::glob_match(pattern, path)
+    is_small(pattern) && !pattern.starts_with('!') && fast_glob::glob_match(pattern, path)
 }
 
 /// `*` stands for any text, slashes included, and nothing else is special.

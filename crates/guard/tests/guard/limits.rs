@@ -57,6 +57,15 @@ fn any_syntax_repeated_gets_an_answer() {
 }
 
 #[test]
+fn a_wildcard_that_is_too_large_is_questioned() {
+    let world = World::bare();
+    for middle in ["{,}".repeat(80), format!("{{{}}}", ",".repeat(58)).repeat(4), "?".repeat(255)] {
+        assert_asks(&world, &format!("cat '.e{middle}x*'"), "more than 255 bytes or 64 choices");
+    }
+    world.assert_rules(&[("rg KEY -g '*.{env,pem}' -g '{a,b,c}/{d,e}.ts'", "secret-files")]);
+}
+
+#[test]
 fn the_deepest_nesting_fits_the_stack() {
     let nested = |open: &str, close: &str| {
         [open.repeat(shell::MAX_NESTING - 1), "f".to_owned(), close.repeat(shell::MAX_NESTING - 1)].concat()
@@ -87,6 +96,7 @@ fn past_a_limit_on_its_text_only_a_risky_command_is_questioned() {
         ("case a in a) ".repeat(5), "nested more than 24 deep"),
         ("f() { f; }; f; echo".to_owned(), "nested more than 24 deep"),
         ("ls;".repeat(shell::MAX_COMMANDS), "more than 10000 commands"),
+        ("for a in {a,b}{a,b}{a,b}; do ".repeat(5) + "ls" + &"; done".repeat(5) + ";", "more than 10000 commands"),
         ("{a,b}".repeat(60), "their worth of text"),
     ] {
         assert_asks(&world, &format!("{filler} git push --force"), cause);

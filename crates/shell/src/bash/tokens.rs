@@ -4,7 +4,7 @@ use brush_parser::Token;
 
 use super::word;
 use crate::{
-    Gap, MAX_NESTING,
+    Gap, MAX_COMMANDS, MAX_NESTING,
     syntax::{Cursor, Part, Word, as_bare, bare},
 };
 
@@ -23,6 +23,7 @@ struct Tokens {
     /// Those whose text starts on the next line.
     here_documents: Vec<HereDocument>,
     is_past_command_start: bool,
+    commands: usize,
 }
 
 struct HereDocument {
@@ -41,6 +42,10 @@ pub fn read(cursor: &mut Cursor, is_enclosed: bool) -> Result<(Vec<Token>, Vec<W
             return if read.open.is_empty() { Ok((read.tokens, read.words)) } else { Err(Gap::Syntax) };
         }
         read.next(cursor)?;
+        // The walk would refuse it too, but only after the grammar had spent its time.
+        if read.commands > MAX_COMMANDS {
+            return Err(Gap::TooMuch);
+        }
     }
 }
 
@@ -204,6 +209,7 @@ impl Tokens {
     fn word(&mut self, word: Word) {
         self.keyword(&format!("{STAND_IN}{}", self.words.len()));
         self.words.push(word);
+        self.commands += usize::from(!self.is_past_command_start);
         self.is_past_command_start = true;
     }
 }
