@@ -20,6 +20,7 @@ fn play_a_turn(project: &Folder, text: &str) -> Session {
 fn show(window: &Window, view: &str) {
     window.css("nav").named(view).click();
     window.css("nav [aria-current]").containing(view).wait();
+    window.css("main[aria-busy=false]").wait();
 }
 
 /// What axe finds, and whether anything sticks out of the window.
@@ -150,6 +151,80 @@ fn the_keyboard_reaches_everything_and_live_rows_move_nothing() {
     desktop.tray().wait_for_icon("muted");
     window.css("dialog").containing("disableAllHooks").named("Switch off").type_text("\u{e007}");
     wait::until("the file", || shop.read_json(".claude/settings.local.json"), |json| json["disableAllHooks"] == true);
+}
+
+/// Runs `body` in the page, where `button(name)` finds one and `until(look)` goes on in the very moment that it holds.
+fn at_once(window: &Window, body: &str) -> Value {
+    window.script(&format!(
+        "const button = (name) => [...document.querySelectorAll('button')].findLast((it) => (it.ariaLabel ?? it.innerText).includes(name));
+         const until = (look) => new Promise((holds) => {{
+           new MutationObserver(() => look() && holds()).observe(document.body, {{ subtree: true, childList: true, attributes: true, characterData: true }});
+           if (look()) holds();
+         }});
+         {body}"
+    ))
+}
+
+#[test]
+fn no_click_acts_on_what_the_one_before_has_made_stale() {
+    let sandbox = Sandbox::new();
+    let (shop, gone) = (sandbox.project("shop"), sandbox.project("gone"));
+    sandbox.cli(&["install"]);
+    let sessions = [&shop, &gone].map(|project| play_a_turn(project, "Fix the cart"));
+    drop(sessions);
+    sandbox.cli(&["log"]);
+    std::fs::remove_dir_all(gone.path()).unwrap();
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+
+    show(&window, "Projects");
+    window.click("Remove from the list");
+    window.css("h1").containing("shop").wait();
+    let is_on_when_told = "button('Hooks in shop').click();
+        await until(() => button('Undo'));
+        return button('Hooks in this project').ariaChecked;";
+    assert_eq!(at_once(&window, is_on_when_told), "false");
+
+    show(&window, "Settings");
+    assert!(window.text().contains("~/.claude/settings.json"));
+    window.click("Erase history…");
+    let may_erase_uncounted = "const choose = (index) => {
+          const age = document.querySelector('[aria-label=Age]');
+          age.selectedIndex = index;
+          age.dispatchEvent(new Event('change', { bubbles: true }));
+        };
+        choose(3);
+        await until(() => !button('Erase ').disabled);
+        choose(0);
+        for (let turn = 0; turn < 5; turn++) await null;
+        return !button('Erase ').disabled;";
+    assert_eq!(at_once(&window, may_erase_uncounted), false);
+}
+
+#[test]
+fn project_lists_take_the_same_keys_and_a_dialog_keeps_its_text_and_its_error() {
+    let sandbox = Sandbox::new();
+    sandbox.cli(&["install"]);
+    let _sessions = ["api", "shop"].map(|name| play_a_turn(&sandbox.project(name), "Fix the cart"));
+    sandbox.cli(&["log"]);
+    let desktop = Desktop::start(&sandbox);
+    let window = Window::open(&desktop);
+
+    for view in ["Tests", "Projects"] {
+        show(&window, view);
+        window.keys(&["k"]);
+        window.css("li [aria-current=true]:focus").containing("api").wait();
+        window.keys(&["j", "Enter"]);
+        window.css(".page:focus").containing("shop").wait();
+        window.keys(&["ArrowUp", "Escape"]);
+        window.css("li [aria-current=true]:focus").containing("shop").wait();
+    }
+    window.click("Add a project");
+    window.named("Folder").type_text("~/nowhere");
+    window.keys(&["Control+1", "Enter"]);
+    window.css("dialog [role=alert]").containing("is not a folder").wait();
+    window.keys(&["Escape"]);
+    window.named("is not a folder").wait_until_gone();
 }
 
 #[test]

@@ -1,9 +1,10 @@
 <script lang="ts">
   import { call, connect, listen } from './lib/backend';
   import { quit } from './lib/commands';
-  import { Live } from './lib/live.svelte';
+  import { Live, loading } from './lib/live.svelte';
   import { attempt, go, open, shell } from './lib/shell.svelte';
   import { VIEWS } from './lib/views';
+  import { setHome } from './lib/words';
   import Palette from './Palette.svelte';
   import Dialog from './parts/Dialog.svelte';
   import Empty from './parts/Empty.svelte';
@@ -19,7 +20,7 @@
   import Welcome from './views/Welcome.svelte';
 
   // Nothing is loaded before the signals flow, so that no change falls between the two.
-  const connected = connect().then((route) => route && go(route));
+  const connected = Promise.all([connect().then((route) => route && go(route)), call('home_folder').then(setHome)]);
   const status = new Live(() => connected.then(() => call('status')), 'events', 'settings');
   const route = $derived(shell.route);
   let isCommanding = $state(false);
@@ -32,10 +33,15 @@
 
   function onkeydown(event: KeyboardEvent): void {
     if (!(event.ctrlKey || event.metaKey) || event.altKey || !status.value) return;
-    const view = VIEWS[Number(event.key) - 1]?.[0];
-    if (view) open(view);
-    else if (event.key === 'k') isCommanding = !isCommanding;
-    else if (event.key === 'q') quit(status.value);
+    // Some layouts have their digits on Shift, and Caps Lock may be on.
+    const key = /^Digit(\d)$/.exec(event.code)?.[1] ?? event.key.toLowerCase();
+    const view = VIEWS[Number(key) - 1]?.[0];
+    if (key === 'q') quit(status.value);
+    else if (key === 'k' && isCommanding) isCommanding = false;
+    // Leaving would lose what has been typed into a dialog.
+    else if (document.querySelector('dialog') || status.value.is_first_run) return;
+    else if (key === 'k') isCommanding = true;
+    else if (view) open(view);
     else return;
     event.preventDefault();
   }
@@ -44,10 +50,10 @@
 <svelte:window {onkeydown} />
 
 {#if status.value?.is_first_run}
-  <Welcome ondone={status.reload} />
+  <main aria-busy={loading.count > 0}><Welcome /></main>
 {:else if status.value}
   <Sidebar status={status.value} oncommands={() => (isCommanding = true)} />
-  <main>
+  <main aria-busy={loading.count > 0}>
     {#if route.view === 'now'}
       <Now session={route.session} status={status.value} />
     {:else if route.view === 'activity'}

@@ -44,7 +44,7 @@
     flex: none;
     flex-direction: column;
     gap: 2px;
-    width: clamp(136px, 16.5vw, 184px);
+    width: var(--sidebar);
     padding: 16px 10px 10px;
     border-right: 1px solid var(--line);
     background: var(--ground-side);

@@ -25,6 +25,7 @@ export type Commands = {
   go_to_terminal: { takes: { session: string }, returns: null };
   guard_view: { takes: { project?: string | null }, returns: GuardView };
   hide_project: { takes: { root: string }, returns: null };
+  home_folder: { takes: {  }, returns: string };
   hook_board: { takes: { project: string }, returns: HookBoard };
   hook_choices: { takes: {  }, returns: HookChoices };
   hook_definition: { takes: { project: string, id: string }, returns: HookDefinition };

@@ -17,6 +17,7 @@ use crate::{App, api::commands, words};
 
 commands! {
     projects() -> Vec<ProjectView>;
+    home_folder() -> String;
     global_switch() -> GlobalSwitch;
     add_project(folder: String) -> String;
     hide_project(root: String) -> ();
@@ -89,13 +90,18 @@ impl App {
         }
     }
 
+    /// What `~` stands for.
+    pub fn home_folder(&self) -> Result<String> {
+        Ok(self.dirs.home.display().to_string())
+    }
+
     pub fn global_switch(&self) -> Result<GlobalSwitch> {
         Ok(self.files().global_switch(&self.known_projects()))
     }
 
     /// The project that holds `folder`, which must exist.
     pub fn project_at(&self, folder: &Path) -> Result<Project> {
-        ensure!(folder.is_dir(), "{} is not a folder; check the path", folder.display());
+        ensure!(folder.is_dir(), "{} is not a folder; check the path", self.dirs.abbreviate(folder));
         Ok(Project::containing(folder))
     }
 

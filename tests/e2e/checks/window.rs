@@ -27,8 +27,8 @@ fn failing_tests_send_claude_back_and_the_window_goes_from_red_to_green() {
 
     sandbox.write("go", "");
     turn.wait().success();
-    let page = window.wait_for_text("2 passed");
-    assert!(page.contains("adds two prices") && page.contains("fixed") && !page.contains("failing"), "{page}");
+    let page = wait::until("green", || window.text(), |page| page.contains("2 passed") && !page.contains("failing"));
+    assert!(page.contains("adds two prices") && page.contains("fixed"), "{page}");
     assert_eq!(each(&runs(&shop), "outcome"), ["failed", "passed"]);
     assert!(desktop.notifications().wait_for("Fixed it.").mentions("2 passed"));
     assert_eq!(desktop.notifications().all().len(), 1);

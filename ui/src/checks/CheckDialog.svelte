@@ -1,7 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { CheckChoices, CheckDescription, CheckName, ChecksView } from '../bindings';
-  import { sentence } from '../lib/words';
   import Dialog from '../parts/Dialog.svelte';
   import { changesOf, formOf } from './choices';
 
@@ -10,7 +9,7 @@
     found: CheckDescription;
     view: ChecksView;
     switchesOn: boolean;
-    onsave: (choices: CheckChoices) => Promise<void>;
+    onsave: (choices: CheckChoices) => Promise<boolean>;
     onclose: () => void;
   }
   const { title, found, view, switchesOn, onsave, onclose }: Props = $props();
@@ -23,13 +22,12 @@
   const FILE_HINT = 'Leave it empty to use each package’s own tool. {file} stands for the edited file.';
   const before = untrack(() => formOf(found.check, view));
   const form = $state(structuredClone(before));
-  let error = $state<string>();
   const detected = $derived(found.commands.find(({ origin }) => origin.includes('found in'))?.command);
   const inherited = $derived(view.settings.context.reminders.filter((text) => !view.own_reminders.includes(text)));
 
-  function save(): void {
+  async function save(): Promise<void> {
     const choices = { ...changesOf(before, form), enabled: switchesOn || undefined };
-    onsave(choices).then(onclose, (cause: unknown) => (error = sentence(cause)));
+    if (await onsave(choices)) onclose();
   }
 </script>
 
@@ -90,7 +88,6 @@
     {/if}
     <label class="field">Timeout (s) <input type="number" min="1" required bind:value={form.timeout} /></label>
   </div>
-  {#if error}<p class="callout bad" role="alert">{error}</p>{/if}
 </Dialog>
 
 <style>

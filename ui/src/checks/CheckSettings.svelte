@@ -1,7 +1,7 @@
 <!-- One switch for each built-in check: for a project, or the defaults. -->
 <script lang="ts">
   import type { CheckChoices, CheckDescription, CheckName } from '../bindings';
-  import { call } from '../lib/backend';
+  import { call, change } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
   import { attempt } from '../lib/shell.svelte';
   import { count, dotted, visible } from '../lib/words';
@@ -23,13 +23,13 @@
     'keep-going': 'Keep going until done',
   });
 
-  function save(check: CheckName, choices: CheckChoices): Promise<void> {
-    return call('set_check', { project, check, choices }).then(view.reload);
+  function save(check: CheckName, choices: CheckChoices): Promise<boolean> {
+    return attempt(change('set_check', { project, check, choices }));
   }
 
   function flip({ check, commands }: CheckDescription, enabled: boolean): void {
     if (enabled && check === 'keep-going' && commands.length === 0) editing = { check, switchesOn: true };
-    else void attempt(save(check, { enabled }));
+    else void save(check, { enabled });
   }
 
   function hint({ check, summary }: CheckDescription): string {

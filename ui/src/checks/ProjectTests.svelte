@@ -2,7 +2,7 @@
   import type { TestedProject } from '../bindings';
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
-  import { attempt } from '../lib/shell.svelte';
+  import { openFile } from '../lib/shell.svelte';
   import { visible } from '../lib/words';
   import Empty from '../parts/Empty.svelte';
   import WorktreeTests from './WorktreeTests.svelte';
@@ -32,21 +32,10 @@
     {#each todos.value as { file, line, text, place }, index (index)}
       <li>
         <div class="prose">{visible(text)}</div>
-        <button
-          class="link mono prose"
-          aria-label="Open {visible(place)}"
-          onclick={() => attempt(call('open_file', { file, line }))}
-        >
+        <button class="link mono prose" aria-label="Open {visible(place)}" onclick={() => openFile({ file, line })}>
           {visible(place)}
         </button>
       </li>
     {/each}
   </ul>
 {/if}
-
-<style>
-  ul {
-    padding: 0;
-    list-style: none;
-  }
-</style>

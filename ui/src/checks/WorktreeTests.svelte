@@ -1,9 +1,8 @@
 <!-- How the tests stand in one checkout. -->
 <script lang="ts">
   import type { CheckoutTests, Starter } from '../bindings';
-  import { call } from '../lib/backend';
-  import { attempt, go } from '../lib/shell.svelte';
-  import { count, dotted, duration, moment, visible } from '../lib/words';
+  import { go, openFile } from '../lib/shell.svelte';
+  import { count, dotted, duration, moment, visible, when } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
   import OutcomeBadge from './OutcomeBadge.svelte';
   import { OUTCOMES } from './outcomes';
@@ -75,7 +74,7 @@
               {#if test.is_new}
                 <Badge tone="bad">new</Badge>
               {:else}
-                <span class="soft fixed">since {moment(test.since).toLowerCase()}</span>
+                <span class="soft fixed">since {when(test.since)}</span>
               {/if}
             </div>
             {#if file}
@@ -83,7 +82,7 @@
               <button
                 class="link mono prose"
                 aria-label="Open {place}"
-                onclick={() => attempt(call('open_file', { checkout, file, line }))}
+                onclick={() => openFile({ checkout, file, line })}
               >
                 {place}
               </button>
@@ -117,10 +116,6 @@
   header,
   .title {
     align-items: baseline;
-  }
-  ul {
-    padding: 0;
-    list-style: none;
   }
   li strong {
     font-weight: 600;

@@ -3,8 +3,8 @@
   import { type Snippet, untrack } from 'svelte';
   import { VList, type VListHandle } from 'virtua/svelte';
   import type { Query, Row } from '../bindings';
-  import { isSpokenFor, stepOf } from '../lib/keys';
-  import { onChange } from '../lib/live.svelte';
+  import { browse } from '../lib/keys';
+  import { onSignal } from '../lib/live.svelte';
   import { day } from '../lib/words';
   import Empty from '../parts/Empty.svelte';
   import Search from '../parts/Search.svelte';
@@ -54,7 +54,7 @@
     const wanted = { ...query, search };
     untrack(() => void restart(wanted));
   });
-  $effect(() => onChange(['events'], feed.refresh));
+  $effect(() => onSignal(['events'], feed.refresh));
   $effect(() => {
     if (!selected && !overview && feed.rows[0]) selected = feed.rows[0];
   });
@@ -75,36 +75,26 @@
     if (list && offset + list.getViewportSize() > list.getScrollSize() - FETCH_AHEAD_PX) void feed.fetchOlder();
   }
 
-  function focusList(): void {
-    document.getElementById('events')?.focus();
+  function cursor(): HTMLElement | null {
+    return document.getElementById('events');
   }
 
-  function onkeydown(key: KeyboardEvent): void {
-    if (isSpokenFor(key)) return;
-    const step = stepOf(key);
-    const isInPane = key.target instanceof Node && pane?.contains(key.target);
-    if (step && !(isInPane && key.key.startsWith('Arrow'))) {
-      const next = Math.max(0, Math.min(lines.length - 1, index + step));
-      selected = lines[next]?.rows[0];
-      list?.scrollToIndex(next, { align: 'nearest' });
-      focusList();
-    } else if (key.key === 'Enter' && key.target === document.getElementById('events')) {
-      pane?.focus();
-    } else if (key.key === 'Escape') {
-      if (!isInPane && overview) selected = undefined;
-      focusList();
-    } else {
-      return;
-    }
-    key.preventDefault();
+  function move(step: number): void {
+    const next = Math.max(0, Math.min(lines.length - 1, index + step));
+    selected = lines[next]?.rows[0];
+    list?.scrollToIndex(next, { align: 'nearest' });
+  }
+
+  function leave(): void {
+    if (overview) selected = undefined;
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window onkeydown={(key) => browse(key, { pane, cursor, move, leave })} />
 
 <div class="list-pane">
   <div class="toolbar">
-    <Search bind:text={search} onleave={focusList} />
+    <Search bind:text={search} onleave={() => cursor()?.focus()} />
     {@render filters()}
   </div>
   {#if feed.isBehind}<button class="behind" onclick={() => restart()}>Show newer events</button>{/if}
@@ -162,9 +152,6 @@
   }
   .list-pane :global(.events) {
     flex: 1;
-    outline-offset: -2px;
-  }
-  section {
     outline-offset: -2px;
   }
 </style>

@@ -3,11 +3,12 @@
   import GuardActions from '../guard/GuardActions.svelte';
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
-  import { attempt } from '../lib/shell.svelte';
+  import { attempt, openFile } from '../lib/shell.svelte';
   import { dotted, moment, time } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
   import DiffView from '../parts/DiffView.svelte';
   import Empty from '../parts/Empty.svelte';
+  import Ticked from '../parts/Ticked.svelte';
 
   const { id, onselect }: { id: number; onselect: (row: Row) => void } = $props();
 
@@ -21,7 +22,6 @@
     <Badge tone={row.tone}>{verdict}</Badge>
   </header>
   <p class="soft">{dotted(row.project, entry.branch, moment(row.at), row.note)}</p>
-  {#if row.notice}<p class="soft">{row.notice}.</p>{/if}
 
   {#key entry.place}
     <div class="actions">
@@ -29,18 +29,24 @@
         {const session = $derived(entry.session)}
         <button class="primary" onclick={() => attempt(call('go_to_terminal', { session }))}>Go to terminal</button>
       {/if}
-      {#if file}<button onclick={() => attempt(call('open_file', file))}>Open file</button>{/if}
+      {#if file}<button onclick={() => openFile(file)}>Open file</button>{/if}
       <GuardActions detail={detail.value} />
     </div>
 
-    {#each sections as { heading, text, is_code } (heading)}
+    {const diff = $derived(entry.kind === 'blocked' && entry.diff)}
+    {const changed = $derived(diff ? sections.find(({ heading }) => heading === 'File') : undefined)}
+    {#each sections.filter((section) => section !== changed) as { heading, text, is_code } (heading)}
       <h2>{heading}</h2>
-      <div class="card"><p class={['prose', { mono: is_code }]}>{text}</p></div>
+      <div class="card">
+        <p class={['prose', { mono: is_code }]}>
+          {#if entry.kind === 'blocked' && !is_code}<Ticked {text} />{:else}{text}{/if}
+        </p>
+      </div>
     {/each}
 
-    {#if entry.kind === 'blocked' && entry.diff}
+    {#if diff}
       <h2>What Claude wanted to change</h2>
-      <DiffView diff={entry.diff} />
+      <DiffView {diff} file={changed?.text} />
     {/if}
   {/key}
 
@@ -57,6 +63,7 @@
       {/each}
     </div>
   {/if}
+  {#if row.notice}<p class="soft notice">{row.notice}.</p>{/if}
 {:else if detail.error}
   <Empty title="This event cannot be shown" hint={detail.error} />
 {/if}
@@ -66,7 +73,8 @@
     align-items: baseline;
     margin-bottom: 2px;
   }
-  .actions {
+  .actions,
+  .notice {
     margin-top: 14px;
   }
   .step {

@@ -2,7 +2,8 @@
   import type { Allowance, Detail, GuardExemption, GuardRule } from '../bindings';
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
-  import { attempt, copy } from '../lib/shell.svelte';
+  import { attempt, copy, openFile } from '../lib/shell.svelte';
+  import Ticked from '../parts/Ticked.svelte';
   import ExemptionForm from './ExemptionForm.svelte';
   import RuleForm from './RuleForm.svelte';
 
@@ -19,7 +20,7 @@
 
 {#if hookFile}
   {const file = $derived(hookFile)}
-  <button onclick={() => attempt(call('open_file', { file }))}>Open the hook’s settings</button>
+  <button onclick={() => openFile({ file })}>Open the hook’s settings</button>
 {/if}
 {#if actions.value?.patch}
   {const patch = $derived(actions.value.patch)}
@@ -42,7 +43,7 @@
 {#if allowance}
   {const prompt = $derived(allowance.retry_prompt)}
   <div class="callout actions good" role="status">
-    <span>{allowance.summary}</span>
+    <span><Ticked text={allowance.summary} /></span>
     <button title={prompt} onclick={() => copy(prompt, 'The retry prompt')}>Copy a retry prompt</button>
   </div>
 {/if}

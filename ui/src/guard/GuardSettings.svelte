@@ -4,6 +4,7 @@
   import { Live } from '../lib/live.svelte';
   import { count, dotted } from '../lib/words';
   import Setting from '../parts/Setting.svelte';
+  import Ticked from '../parts/Ticked.svelte';
   import RuleList from './RuleList.svelte';
   import { MODES } from './settings';
   import TeamFile from './TeamFile.svelte';
@@ -31,7 +32,9 @@
 <h2>Guard</h2>
 {#if guard.value}
   <div class="card">
-    {#each guard.value.warnings as warning (warning)}<p class="warning prose" role="alert">{warning}</p>{/each}
+    {#each guard.value.warnings as warning (warning)}<p class="warning prose" role="alert">
+        <Ticked text={warning} />
+      </p>{/each}
     <WatchOnly {project} on={guard.value.watch_only !== null} />
     {#if project !== null && guard.value.team_file}<TeamFile {project} team={guard.value.team_file} />{/if}
     <Setting name="Rules" hint={summary(guard.value)}>

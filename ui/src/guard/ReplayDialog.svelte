@@ -6,6 +6,7 @@
   import { dotted, moment, sentence } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
   import Dialog from '../parts/Dialog.svelte';
+  import Ticked from '../parts/Ticked.svelte';
   import { editGuard, SCOPES, scopeAt } from './settings';
 
   interface Props {
@@ -55,11 +56,11 @@
 
 <Dialog {title} confirm="Save {noun}" disabled={!isCurrent || !outcome.replay} onconfirm={save} {onclose}>
   {@render children()}
-  <div class="stack" role="status" aria-busy={!missing && !isCurrent}>
+  <div class="outcome" role="status" aria-busy={!missing && !isCurrent}>
     {#if missing}
       <p class="callout">{missing}</p>
     {:else if outcome.error}
-      <p class="callout bad">{outcome.error}</p>
+      <p class="callout bad"><Ticked text={outcome.error} /></p>
     {:else}
       <p class="callout">{outcome.replay?.summary ?? 'Trying it on the recent calls…'} {outcome.replay?.caveat}</p>
     {/if}
@@ -81,3 +82,10 @@
     </select>
   {/snippet}
 </Dialog>
+
+<style>
+  .outcome {
+    position: sticky;
+    bottom: -3px;
+  }
+</style>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ConfigScope, GuardEdit, GuardMode, GuardRule, GuardView, RuleView } from '../bindings';
-  import { count, dotted, moment } from '../lib/words';
+  import { count, dotted, when } from '../lib/words';
   import Dialog from '../parts/Dialog.svelte';
   import Setting from '../parts/Setting.svelte';
   import ExemptionForm from './ExemptionForm.svelte';
@@ -16,7 +16,7 @@
   let isExempting = $state(false);
 
   function about({ summary, hits, source }: RuleView): string {
-    const recently = hits && `${count(hits.count, 'hit')} in 30 days, last ${moment(hits.last_at).toLowerCase()}`;
+    const recently = hits && `${count(hits.count, 'hit')} in 30 days, last ${when(hits.last_at)}`;
     return [summary, dotted(source && SCOPES[scopeOf(source)], recently)].join('\n').trim();
   }
 

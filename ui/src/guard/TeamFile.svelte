@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { TeamFileView, Trust } from '../bindings';
-  import { call } from '../lib/backend';
+  import { change } from '../lib/backend';
   import { attempt } from '../lib/shell.svelte';
   import { visible } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
@@ -19,7 +19,10 @@
 
   async function decide({ trust, fingerprint: seen }: TeamFileView): Promise<void> {
     const trusted = trust === 'awaited';
-    await attempt(call('set_trust', { project, trusted, seen }), `The file is ${trusted ? '' : 'no longer '}trusted.`);
+    await attempt(
+      change('set_trust', { project, trusted, seen }),
+      `The file is ${trusted ? '' : 'no longer '}trusted.`,
+    );
     shown = undefined;
   }
 </script>

@@ -31,5 +31,6 @@
   ul {
     margin-top: 4px;
     padding-left: 18px;
+    list-style: disc;
   }
 </style>

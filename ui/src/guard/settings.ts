@@ -1,5 +1,5 @@
 import type { ConfigScope, ConfigSource, GuardEdit, GuardMode } from '../bindings';
-import { call } from '../lib/backend';
+import { change } from '../lib/backend';
 import { attempt } from '../lib/shell.svelte';
 
 export const MODES: [GuardMode, string][] = [
@@ -30,5 +30,5 @@ export function editGuard(
   edit: GuardEdit,
   done?: string,
 ): Promise<boolean> {
-  return attempt(call('edit_guard', { project, scope, edit, dry_run: false }), done);
+  return attempt(change('edit_guard', { project, scope, edit, dry_run: false }), done);
 }

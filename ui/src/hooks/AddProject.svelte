@@ -1,15 +1,14 @@
 <script lang="ts">
-  import { call } from '../lib/backend';
-  import { sentence } from '../lib/words';
+  import { change } from '../lib/backend';
+  import { attempt } from '../lib/shell.svelte';
   import Dialog from '../parts/Dialog.svelte';
 
   const { onclose }: { onclose: (added?: string) => void } = $props();
 
   let folder = $state('');
-  let error = $state<string>();
 
-  function add(): void {
-    call('add_project', { folder }).then(onclose, (failure: unknown) => (error = sentence(failure)));
+  function add(): Promise<boolean> {
+    return attempt(change('add_project', { folder }).then(onclose));
   }
 </script>
 
@@ -17,5 +16,4 @@
   <label class="field">
     Folder <input class="mono" placeholder="~/code/shop" spellcheck="false" bind:value={folder} />
   </label>
-  {#if error}<p class="callout bad" role="alert">{error}</p>{/if}
 </Dialog>

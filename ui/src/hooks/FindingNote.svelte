@@ -1,16 +1,15 @@
 <!-- One of the doctor's findings, as a line of a card. -->
 <script lang="ts">
   import type { DoctorFinding } from '../bindings';
-  import { call } from '../lib/backend';
-  import { attempt, reviewEdit } from '../lib/shell.svelte';
-  import { visible } from '../lib/words';
-  import Ticked from './Ticked.svelte';
+  import { openFile, reviewEdit } from '../lib/shell.svelte';
+  import { short, visible } from '../lib/words';
+  import Ticked from '../parts/Ticked.svelte';
 
   const { project, finding }: { project: string; finding: DoctorFinding } = $props();
 
   const { id, file, line, problem, consequence, fix, is_fixable } = $derived(finding);
   // Under a hook it is plain which file is meant.
-  const place = $derived(finding.hook ? '' : `\`${file.split(/[\\/]/).slice(-3).join('/')}\`, line ${line}: `);
+  const place = $derived(finding.hook ? '' : `\`${short(file)}\`, line ${line}: `);
   let isOpen = $state(false);
 
   function mend(): void {
@@ -31,8 +30,8 @@
   {#if isOpen}
     <p class="prose"><Ticked text={fix} /></p>
     <div class="row">
-      <code class="grow prose">{file}:{line}</code>
-      <button class="link" onclick={() => attempt(call('open_file', { file, line }))}>Open the file</button>
+      <code class="grow prose">{short(file)}:{line}</code>
+      <button class="link" onclick={() => openFile({ file, line })}>Open the file</button>
       {#if is_fixable}<button class="link" onclick={mend}>Fix it for me…</button>{/if}
     </div>
   {/if}

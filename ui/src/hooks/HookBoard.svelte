@@ -19,11 +19,13 @@
 
   let chosen = $state<string>();
   const folders = new Live(() => call('hook_folders', { root }), 'settings');
-  const project = $derived(folders.value?.find(({ folder }) => folder === chosen)?.folder ?? root);
-  const board = new Live(() => {
+  const wanted = $derived(folders.value?.find(({ folder }) => folder === chosen)?.folder ?? root);
+  const board = new Live(async () => {
     void revision;
-    return call('hook_board', { project });
+    return { project: wanted, ...(await call('hook_board', { project: wanted })) };
   }, 'settings');
+  // Until another folder's hooks arrive, a click is on those of this one.
+  const project = $derived(board.value?.project ?? wanted);
   const theirs = $derived(board.value?.hooks.filter((hook) => !hook.is_ours) ?? []);
   const ours = $derived((board.value?.hooks.length ?? 0) - theirs.length);
   const events = $derived([...new Map(theirs.map((hook) => [hook.event, hook.event_title]))]);
@@ -43,7 +45,7 @@
   {#if folders.value && folders.value.length > 1}
     <label class="row spaced">
       <span class="fixed">When Claude Code starts in</span>
-      <select class="grow" bind:value={() => project, (folder) => (chosen = folder)}>
+      <select class="grow" bind:value={() => wanted, (folder) => (chosen = folder)}>
         {#each folders.value as { folder, path } (folder)}<option value={folder}>{path}</option>{/each}
       </select>
     </label>

@@ -8,7 +8,7 @@
   import Dialog from '../parts/Dialog.svelte';
   import { asHandler } from './handler';
   import HandlerFields from './HandlerFields.svelte';
-  import Ticked from './Ticked.svelte';
+  import Ticked from '../parts/Ticked.svelte';
 
   interface Props {
     project: string;

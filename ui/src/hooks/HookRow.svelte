@@ -1,13 +1,12 @@
 <script lang="ts">
   import type { HookView } from '../bindings';
-  import { call } from '../lib/backend';
-  import { attempt, go } from '../lib/shell.svelte';
+  import { go, openFile } from '../lib/shell.svelte';
   import { visible } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
   import Switch from '../parts/Switch.svelte';
   import { isEditable, nameOf, switchHook } from './changes';
   import FindingNote from './FindingNote.svelte';
-  import Ticked from './Ticked.svelte';
+  import Ticked from '../parts/Ticked.svelte';
 
   interface Props {
     project: string;
@@ -44,9 +43,7 @@
     {#if isEditable(hook)}
       <button aria-label="Edit {name}" onclick={onedit}>Edit</button>
     {:else}
-      <button aria-label="Open the file of {name}" onclick={() => attempt(call('open_file', { file, line }))}>
-        Open
-      </button>
+      <button aria-label="Open the file of {name}" onclick={() => openFile({ file, line })}> Open </button>
     {/if}
     {#if hook.type === 'command'}<button aria-label="Try {name}" onclick={ontry}>Try</button>{/if}
   </div>

@@ -14,13 +14,13 @@
   const edit: Edit = $derived({ edit: 'pause', project: project.root, stretch });
   const plan = new Live(() => call('plan', { edit }));
 
-  function pause(): void {
-    void applyEdit(edit, `Hooks are paused in ${project.name}.`, plan.value?.fingerprint);
-    onclose();
+  async function pause(): Promise<void> {
+    if (await applyEdit(edit, `Hooks are paused in ${project.name}.`, plan.current?.fingerprint)) onclose();
+    else plan.reload();
   }
 </script>
 
-<Dialog title="Pause all hooks in {project.name}" confirm="Pause" disabled={!plan.value} onconfirm={pause} {onclose}>
+<Dialog title="Pause all hooks in {project.name}" confirm="Pause" disabled={!plan.current} onconfirm={pause} {onclose}>
   <div class="actions" role="radiogroup" aria-label="How long">
     {#each Object.entries(STRETCHES) as [value, name] (value)}
       <label><input type="radio" name="stretch" {value} bind:group={stretch} /> {name}</label>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { PermissionRule } from '../bindings';
-  import { count, visible } from '../lib/words';
+  import { count, short, visible } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
 
   const { permissions }: { permissions: PermissionRule[] } = $props();
@@ -19,7 +19,7 @@
       <div class="row">
         <Badge tone={TONES[effect]}>{effect}</Badge>
         <code class="grow prose">{visible(rule)}</code>
-        <span class="soft" title={file}>{source}</span>
+        <span class="soft" title={short(file)}>{source}</span>
       </div>
     {/each}
     <div class="row">

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { ProjectView } from '../bindings';
-  import { time } from '../lib/words';
+  import { when } from '../lib/words';
   import Switch from '../parts/Switch.svelte';
   import PauseDialog from './PauseDialog.svelte';
 
@@ -27,7 +27,7 @@
 </p>
 {#if paused_until}
   <div class="callout warning row">
-    <span class="grow">Paused, and so unguarded, until {time(paused_until)}.</span>
+    <span class="grow">Paused, and so unguarded, until {when(paused_until)}.</span>
     <button class="link" onclick={() => onswitch(true)}>End the pause now</button>
   </div>
 {/if}
@@ -39,7 +39,7 @@
     margin-bottom: 4px;
   }
   h1 {
-    min-width: 90px;
+    flex-basis: auto;
   }
   p {
     overflow-wrap: anywhere;

@@ -2,9 +2,11 @@
 <script lang="ts">
   import type { ProjectView } from '../bindings';
   import { call } from '../lib/backend';
+  import { now } from '../lib/clock';
   import { Live } from '../lib/live.svelte';
   import { count, duration } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
+  import ProjectChoice from '../parts/ProjectChoice.svelte';
   import Switch from '../parts/Switch.svelte';
 
   interface Props {
@@ -25,15 +27,6 @@
     return isWanted ? call('hook_tally', { project: root }) : undefined;
   }, 'settings');
 
-  let now = $state(Date.now());
-
-  $effect(() => {
-    if (!project.switch.paused_until) return;
-    now = Date.now();
-    const clock = setInterval(() => (now = Date.now()), 1000);
-    return () => clearInterval(clock);
-  });
-
   function watchSight(row: HTMLElement): () => void {
     const observer = new IntersectionObserver((changes) => (isInSight = changes.at(-1)?.isIntersecting ?? false));
     observer.observe(row);
@@ -41,15 +34,11 @@
   }
 </script>
 
-<li class={['row', { selected: isSelected }]} {@attach watchSight}>
-  <button id="project-{root}" class="grow pick" data-plain aria-current={isSelected} onclick={onpick}>
-    <strong class="clip">{project.name}</strong>
-    <span class="soft clip">{project.path}</span>
-  </button>
+<ProjectChoice {project} note={project.path} {isSelected} {onpick} {@attach watchSight}>
   {#if project.is_missing}
     <Badge>missing</Badge>
   {:else if project.switch.paused_until}
-    <Badge tone="warning">off · {duration(project.switch.paused_until - now)}</Badge>
+    <Badge tone="warning">off · {duration(project.switch.paused_until - now())}</Badge>
   {:else if !project.switch.is_on}
     <Badge tone="warning">off</Badge>
   {:else if tally.value?.broken}
@@ -64,25 +53,4 @@
     disabled={project.is_missing || project.switch.is_locked}
     onchange={onswitch}
   />
-</li>
-
-<style>
-  li {
-    padding-right: 14px;
-    border-left: 2px solid transparent;
-  }
-  .selected {
-    border-left-color: var(--accent);
-    background: var(--accent-soft);
-  }
-  .pick {
-    display: grid;
-    flex: 1;
-    padding: 8px 0 8px 12px;
-    border: 0;
-    background: none;
-    font-weight: inherit;
-    text-align: left;
-    outline-offset: -2px;
-  }
-</style>
+</ProjectChoice>

@@ -2,11 +2,11 @@
   import type { HookSample, HookTrial, HookView } from '../bindings';
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
-  import { reviewEdit } from '../lib/shell.svelte';
-  import { dotted, moment, sentence, visible } from '../lib/words';
+  import { attempt, reviewEdit } from '../lib/shell.svelte';
+  import { dotted, moment, visible } from '../lib/words';
   import Dialog from '../parts/Dialog.svelte';
   import { nameOf } from './changes';
-  import Ticked from './Ticked.svelte';
+  import Ticked from '../parts/Ticked.svelte';
 
   const { project, hook, onclose }: { project: string; hook: HookView; onclose: () => void } = $props();
 
@@ -17,19 +17,18 @@
   let text = $derived(offered.value ? JSON.stringify(offered.value, null, 2) : '');
   let last = $state.raw<{ text: string; sample: HookSample; trial: HookTrial }>();
   const result = $derived(last?.text === text ? last : undefined);
-  let error = $state<string>();
   let isRunning = $state(false);
   let name = $state('');
 
   async function run(): Promise<void> {
-    [isRunning, error, last] = [true, undefined, undefined];
-    try {
-      const sample = JSON.parse(text) as HookSample;
-      last = { text, sample, trial: await call('try_hook', { project, id, sample }) };
-    } catch (failure) {
-      error = sentence(failure);
-    }
+    [isRunning, last] = [true, undefined];
+    await attempt(send(text));
     isRunning = false;
+  }
+
+  async function send(text: string): Promise<void> {
+    const sample = JSON.parse(text) as HookSample;
+    last = { text, sample, trial: await call('try_hook', { project, id, sample }) };
   }
 
   async function save(): Promise<void> {
@@ -49,7 +48,7 @@
 <Dialog
   title="Try {nameOf(hook)}"
   confirm={isRunning ? 'Running…' : 'Run the hook'}
-  disabled={isRunning || !text}
+  disabled={isRunning || !text || !offered.current}
   onconfirm={run}
   {onclose}
 >
@@ -69,7 +68,7 @@
     The hook really runs, in the project’s folder. The call is only described to it.
     {#if event !== null}The history keeps no contents of files.{/if}
   </p>
-  {#if error ?? offered.error}<p class="callout bad" role="alert">{error ?? offered.error}</p>{/if}
+  {#if offered.error}<p class="callout bad" role="alert">{offered.error}</p>{/if}
   {#if result}
     {const { verdict, summary, reason, exit_code, duration_ms, stdout, stderr } = $derived(result.trial)}
     <div class="stack" {@attach (shown) => shown.scrollIntoView({ block: 'nearest' })}>

@@ -1,5 +1,5 @@
 import type { ListedHook } from '../bindings';
-import { reviewEdit } from '../lib/shell.svelte';
+import { reviewEdit, type Wording } from '../lib/shell.svelte';
 import { visible } from '../lib/words';
 
 const LONGEST_NAME = 80;
@@ -12,8 +12,22 @@ export function nameOf({ command }: ListedHook): string {
 
 /** The button that confirms it says how far the switch reaches. */
 export function switchHook(project: string, hook: ListedHook, on: boolean): Promise<boolean> {
-  const wording = { title: nameOf(hook), confirm: hook.control.text, done: `The hook is ${on ? 'on' : 'off'}.` };
+  const wording = {
+    title: `Switch ${on ? 'on' : 'off'} ${nameOf(hook)}`,
+    confirm: hook.control.text,
+    done: `The hook is ${on ? 'on' : 'off'}.`,
+  };
   return reviewEdit({ edit: 'switch_hook', project, id: hook.id, on }, wording);
+}
+
+/** For all the hooks in `place`. */
+export function switchWording(on: boolean, place: string): Wording {
+  const state = on ? 'on' : 'off';
+  return {
+    title: `Switch hooks ${state} in ${place}`,
+    confirm: `Switch ${state}`,
+    done: `Hooks are ${state} in ${place}.`,
+  };
 }
 
 export function isEditable({ source }: ListedHook): boolean {

@@ -1,8 +1,9 @@
 import type { ProjectView, Status } from '../bindings';
-import { MUTES } from '../settings/mutes';
+import { switchWording } from '../hooks/changes';
+import { MUTES, TEST_NOTIFICATION, UNMUTE } from '../settings/quiet';
 import { call } from './backend';
 import { MODIFIER } from './keys';
-import { attempt, go, open, reviewEdit } from './shell.svelte';
+import { attempt, go, open, reviewEdit, shell } from './shell.svelte';
 import { VIEWS } from './views';
 
 export interface Command {
@@ -24,18 +25,16 @@ export function commandsOfView(): Command[] {
 }
 
 export function commandsEverywhere(status: Status, projects: ProjectView[]): Command[] {
-  const mutes = MUTES.map(([name, stretch]) => ({
-    name: `Mute ${name}`,
-    run: () => attempt(call('mute', { stretch }), 'Muted.'),
-  }));
+  const undo = shell.toast?.undo;
   return [
     ...VIEWS.map(([view, name], index) => ({
       name: `Go to ${name}`,
       shortcut: `${MODIFIER} ${index + 1}`,
       run: () => open(view),
     })),
-    ...(status.mute ? [{ name: 'Unmute', run: () => attempt(call('unmute'), 'Notifications are back on.') }] : mutes),
-    { name: 'Send a test notification', run: () => attempt(call('test_notification')) },
+    ...(undo ? [{ name: 'Undo the last change', run: undo }] : []),
+    ...(status.mute ? [UNMUTE] : MUTES),
+    TEST_NOTIFICATION,
     ...projects.filter((project) => !project.is_missing).flatMap(commandsOfProject),
     { name: 'Quit Tenterhook', shortcut: `${MODIFIER} Q`, run: () => quit(status) },
   ];
@@ -47,12 +46,7 @@ export function quit(status: Status): void {
 }
 
 function commandsOfProject({ root: project, name, switch: { is_on } }: ProjectView): Command[] {
-  const state = is_on ? 'off' : 'on';
-  const wording = {
-    title: `Switch hooks ${state} in ${name}`,
-    confirm: `Switch ${state}`,
-    done: `Hooks are ${state} in ${name}.`,
-  };
+  const wording = switchWording(!is_on, name);
   return [
     { name: `Open project ${name}`, run: () => go({ view: 'projects', project }) },
     { name: wording.title, run: () => reviewEdit({ edit: 'switch', project, on: !is_on }, wording) },

@@ -6,8 +6,33 @@ export function isSpokenFor(event: KeyboardEvent): boolean {
   return Boolean(inField) || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented;
 }
 
-/** How far a key moves the selection in a list. */
-export function stepOf(event: KeyboardEvent): number | undefined {
-  const steps: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
-  return steps[event.key];
+const STEPS: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
+
+/** A list beside the details of its selected row. */
+export interface Browser {
+  pane: HTMLElement | undefined;
+  /** What holds the focus while the person is in the list. */
+  cursor: () => HTMLElement | null;
+  move: (step: number) => void;
+  /** Escape was pressed in the list itself. */
+  leave?: () => void;
+}
+
+/** The keys of every such list. In the details, the arrows scroll. */
+export function browse(event: KeyboardEvent, { pane, cursor, move, leave }: Browser): void {
+  if (isSpokenFor(event)) return;
+  const step = STEPS[event.key];
+  const isInPane = event.target instanceof Node && pane?.contains(event.target);
+  if (step && !(isInPane && event.key.startsWith('Arrow'))) {
+    move(step);
+    cursor()?.focus();
+  } else if (event.key === 'Enter' && event.target === cursor()) {
+    pane?.focus();
+  } else if (event.key === 'Escape') {
+    if (!isInPane) leave?.();
+    cursor()?.focus();
+  } else {
+    return;
+  }
+  event.preventDefault();
 }

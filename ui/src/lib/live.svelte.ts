@@ -1,5 +1,5 @@
 import { untrack } from 'svelte';
-import { listen } from './backend';
+import { followChanges, listen } from './backend';
 import { sentence } from './words';
 
 export type Topic = 'events' | 'settings';
@@ -24,35 +24,57 @@ export function coalesced(work: () => Promise<void>): () => void {
   return () => void run();
 }
 
-export function onChange(topics: Topic[], react: () => void): () => void {
+export function onSignal(topics: Topic[], react: () => void): () => void {
   return listen(({ signal }) => {
     if (topics.some((topic) => topic === signal)) react();
   });
 }
 
+/** How many values are on their way, for the first time or for other arguments. */
+export const loading = $state({ count: 0 });
+
 /**
- * A value from the app that stays current. It is loaded again when any state that `load` reads changes, and when
- * the app signals one of the topics. Make it while a component starts.
+ * A value from the app that stays current. It is loaded again when any state that `load` reads changes and, if it has
+ * topics, when the app signals one of them or the person changes anything. Make it while a component starts.
  */
 export class Live<Value> {
+  /** While a new one loads, this is still the old one. */
   value = $state.raw<Value>();
   error = $state<string>();
   readonly reload: () => void;
-  #latest = 0;
+  #isCurrent = $state(false);
+  #asked = 0;
+  #oldestWanted = 0;
 
   constructor(load: () => Promise<Value>, ...topics: Topic[]) {
-    this.reload = coalesced(() => this.#take(untrack(load)));
-    $effect(() => void this.#take(load()));
-    $effect(() => onChange(topics, this.reload));
+    const loadAgain = async (): Promise<void> => this.#take(untrack(load));
+    this.reload = coalesced(loadAgain);
+    $effect(() => {
+      [this.#isCurrent, this.#oldestWanted] = [false, this.#asked + 1];
+      void this.#take(load());
+    });
+    $effect(() => {
+      if (this.#isCurrent) return;
+      untrack(() => (loading.count += 1));
+      return () => queueMicrotask(() => (loading.count -= 1));
+    });
+    if (topics.length === 0) return;
+    $effect(() => onSignal(topics, this.reload));
+    $effect(() => followChanges(loadAgain));
   }
 
-  async #take(loading: Promise<Value>): Promise<void> {
-    const ticket = ++this.#latest;
-    try {
-      const value = await loading;
-      if (ticket === this.#latest) [this.value, this.error] = [value, undefined];
-    } catch (error) {
-      if (ticket === this.#latest) [this.value, this.error] = [undefined, sentence(error)];
-    }
+  /** The value, unless it was loaded for other arguments. Whatever confirms a choice goes by this. */
+  get current(): Value | undefined {
+    return this.#isCurrent ? this.value : undefined;
+  }
+
+  async #take(answer: Promise<Value>): Promise<void> {
+    const ticket = ++this.#asked;
+    const { value, error } = await answer.then(
+      (value) => ({ value, error: undefined }),
+      (cause: unknown) => ({ value: undefined, error: sentence(cause) }),
+    );
+    if (ticket < this.#oldestWanted) return;
+    [this.value, this.error, this.#isCurrent, this.#oldestWanted] = [value, error, true, ticket];
   }
 }

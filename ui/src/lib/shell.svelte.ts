@@ -1,6 +1,6 @@
 /** What every view can ask of the window around it: go somewhere, say something, change a settings file. */
-import type { Edit, Route, SettingsPlan } from '../bindings';
-import { call } from './backend';
+import type { Commands, Edit, Route, SettingsPlan } from '../bindings';
+import { call, change } from './backend';
 import { sentence } from './words';
 
 export type View = Exclude<Route['view'], 'confirm_quit'>;
@@ -62,12 +62,20 @@ export function copy(text: string, what: string): Promise<boolean> {
   return attempt(navigator.clipboard.writeText(text), `${what} is copied.`);
 }
 
+export function openFile(place: Commands['open_file']['takes']): Promise<boolean> {
+  return attempt(call('open_file', place));
+}
+
+function undoChange(token: number): void {
+  shell.toast = undefined;
+  void applyEdit({ edit: 'undo', token }, 'Undone.');
+}
+
 /** Changes Claude Code's settings at once, and offers to undo it. `seen` is the fingerprint of a plan that was shown. */
 export function applyEdit(edit: Edit, done: string, seen?: string): Promise<boolean> {
   return attempt(
-    call('apply', { edit, seen }).then(({ undo: token }) => {
-      const undo = token === null ? undefined : () => void applyEdit({ edit: 'undo', token }, 'Undone.');
-      shell.toast = { text: done, undo: edit.edit === 'undo' ? undefined : undo };
+    change('apply', { edit, seen }).then(({ undo: token }) => {
+      shell.toast = { text: done, undo: token === null || edit.edit === 'undo' ? undefined : () => undoChange(token) };
     }),
   );
 }
@@ -78,6 +86,7 @@ export async function reviewEdit(edit: Edit, wording: Wording): Promise<boolean>
   if (!(await attempt(planning))) return false;
   const plan = await planning;
   const yes = await new Promise<boolean>((answer) => (shell.review = { ...wording, plan, answer }));
+  const isApplied = yes && (await applyEdit(edit, wording.done, plan.fingerprint));
   shell.review = undefined;
-  return yes && applyEdit(edit, wording.done, plan.fingerprint);
+  return isApplied;
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { day, sentence, visible } from './words';
+import { day, sentence, setHome, short, visible } from './words';
 
 test('nothing can hide in a command', () => {
   expect(visible('ls\u001b[2K \u202etxt.exe\u200b\r\n\tné')).toBe('ls<U+001B>[2K <U+202E>txt.exe<U+200B>\n\tné');
@@ -8,6 +8,18 @@ test('nothing can hide in a command', () => {
 test('a day ends at local midnight', () => {
   const now = new Date(2027, 2, 1, 0, 5).getTime();
   expect([day(now - 60_000, now), day(now - 600_000, now)]).toEqual(['Today', 'Yesterday']);
+});
+
+test('only the home folder itself becomes a tilde', () => {
+  setHome('C:\\Users\\a (b)');
+  expect(short('Could not read C:\\Users\\a (b)\\x.')).toBe('Could not read ~\\x.');
+  setHome('/home/a');
+  expect(['/home/a', '/home/a/.claude', '/home/ab', '/x/home/a'].map(short)).toEqual([
+    '~',
+    '~/.claude',
+    '/home/ab',
+    '/x/home/a',
+  ]);
 });
 
 test('an error becomes a sentence, and a path in it stays as it is', () => {

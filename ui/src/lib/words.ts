@@ -1,5 +1,7 @@
 const clock = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
-const date = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric' });
+const date = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric', month: 'short' });
+const dateWithYear = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+const NEAR_DAYS = { Yesterday: -1, Today: 0, Tomorrow: 1 };
 
 export function time(at: number): string {
   return clock.format(at);
@@ -12,12 +14,17 @@ export function startOfDay(at: number, daysLater = 0): number {
 }
 
 export function day(at: number, now = Date.now()): string {
-  if (startOfDay(at) === startOfDay(now)) return 'Today';
-  return startOfDay(at) === startOfDay(now, -1) ? 'Yesterday' : date.format(at);
+  const near = Object.entries(NEAR_DAYS).find(([, later]) => startOfDay(at) === startOfDay(now, later));
+  return near?.[0] ?? (new Date(at).getFullYear() === new Date(now).getFullYear() ? date : dateWithYear).format(at);
 }
 
 export function moment(at: number): string {
   return `${day(at)} ${time(at)}`;
+}
+
+/** The same, for the middle of a sentence. */
+export function when(at: number): string {
+  return day(at) in NEAR_DAYS ? moment(at).toLowerCase() : moment(at);
 }
 
 export function duration(ms: number): string {
@@ -34,6 +41,18 @@ export function count(number: number, noun: string): string {
 /** The parts that are there, with dots between them. */
 export function dotted(...parts: (string | false | null | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
+}
+
+let homes: RegExp | undefined;
+
+export function setHome(folder: string): void {
+  const literal = folder.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  homes = new RegExp(`(^|\\s)${literal}(?=[\\\\/]|$)`, 'g');
+}
+
+/** A path, or a message with paths in it, as people write them: with `~` for the home folder. */
+export function short(text: string): string {
+  return visible(homes ? text.replace(homes, '$1~') : text);
 }
 
 /** An error from the app as a sentence. */

@@ -3,22 +3,29 @@
   import type { Answer, RequestView } from '../bindings';
   import { call } from '../lib/backend';
   import { attempt } from '../lib/shell.svelte';
-  import { visible } from '../lib/words';
+  import { short, visible } from '../lib/words';
   import DiffView from '../parts/DiffView.svelte';
   import Questions from './Questions.svelte';
 
-  const { request }: { request: RequestView } = $props();
+  const { request, place }: { request: RequestView; place: number } = $props();
 
+  const STEADY_MS = 500;
   const ask = $derived(request.ask);
+  const text = $derived((ask?.diff ? short : visible)(ask?.text || request.text));
   let reason = $state<string>();
+  const position = $derived(place);
+  let isSteady = $state(false);
+
+  // A click that was meant for the request which stood here before must not allow this one, unread.
+  $effect(() => {
+    void position;
+    isSteady = false;
+    const timer = setTimeout(() => (isSteady = true), STEADY_MS);
+    return () => clearTimeout(timer);
+  });
 
   function answer(answer: Answer): void {
     void attempt(call('answer', { request: request.id, answer }));
-  }
-
-  /** The second half of a double click would land on the next request, which the person has not read. */
-  function allow({ detail: clicks }: MouseEvent, how: Answer): void {
-    if (clicks < 2) answer(how);
   }
 
   function deny(event: SubmitEvent): void {
@@ -31,9 +38,7 @@
   <Questions questions={ask.questions} onanswer={(replies) => answer({ answer: 'replies', replies })} />
 {:else}
   <p class={['callout prose', { mono: request.need === 'permission' }]}>
-    {#if request.need === 'permission'}<span class="tool">{visible(request.tool ?? '')}</span>{/if}{visible(
-      ask?.text || request.text,
-    )}
+    {#if request.need === 'permission'}<span class="tool">{visible(request.tool ?? '')}</span>{/if}{text}
   </p>
   {#if ask?.diff}<DiffView diff={ask.diff} />{/if}
   {#if ask?.warning}<p class="callout warning">{ask.warning}</p>{/if}
@@ -41,12 +46,12 @@
     <p class="soft">Answer this one in the terminal.</p>
   {:else if reason === undefined}
     <div class="actions">
-      <button class="primary" data-plain onclick={(click) => allow(click, { answer: 'allow' })}>
+      <button class="primary" data-plain disabled={!isSteady} onclick={() => answer({ answer: 'allow' })}>
         {ask.need === 'plan' ? 'Approve the plan' : 'Allow once'}
       </button>
       <button data-plain onclick={() => (reason = '')}>Deny…</button>
       {#each ask.suggestions as { rules, scope }, suggestion (suggestion)}
-        <button class="always" data-plain onclick={(click) => allow(click, { answer: 'always', suggestion })}>
+        <button class="always" data-plain disabled={!isSteady} onclick={() => answer({ answer: 'always', suggestion })}>
           Always allow <code>{visible(rules.join(', '))}</code>
           {scope}
         </button>
@@ -59,6 +64,7 @@
         aria-label="Reason"
         placeholder="Tell Claude what to do instead (optional)"
         bind:value={reason}
+        onkeydown={({ key }) => key === 'Escape' && (reason = undefined)}
         {@attach (input) => input.focus()}
       />
       <button class="danger" data-plain>Deny</button>

@@ -1,12 +1,19 @@
 <script lang="ts">
   import type { Need, SessionView, Tone } from '../bindings';
-  import { call } from '../lib/backend';
+  import { call, change } from '../lib/backend';
+  import { now } from '../lib/clock';
   import { attempt, go } from '../lib/shell.svelte';
   import { dotted, duration, visible } from '../lib/words';
   import Badge from '../parts/Badge.svelte';
   import RequestCard from './RequestCard.svelte';
 
-  const { session, now, isWanted }: { session: SessionView; now: number; isWanted: boolean } = $props();
+  interface Props {
+    session: SessionView;
+    /** The ids of every session's requests, from the top of the view down. */
+    requests: number[];
+    isWanted: boolean;
+  }
+  const { session, requests, isWanted }: Props = $props();
 
   const NEEDS: Record<Need, string> = {
     permission: 'Permission',
@@ -20,7 +27,7 @@
     if (session.is_error) return ['bad', '✕ API error'];
     return session.failures.length > 0 ? ['bad', '✕ Done, tests failing'] : ['good', '✓ Done'];
   });
-  const age = $derived(duration(now - session.since));
+  const age = $derived(duration(now() - session.since));
   const ageInWords = $derived(
     { needs_you: `waiting ${age}`, working: age, finished: `${age} ago`, idle: '' }[session.state],
   );
@@ -51,14 +58,14 @@
       <button
         aria-label="Mark as read: {session.name}"
         title="Mark as read"
-        onclick={() => attempt(call('mark_read', id))}
+        onclick={() => attempt(change('mark_read', id))}
       >
         ✓
       </button>
     {/if}
   </div>
   {#each session.requests as request (request.id)}
-    <RequestCard {request} />
+    <RequestCard {request} place={requests.indexOf(request.id)} />
   {:else}
     {#if session.doing || session.facts}
       <div>

@@ -1,9 +1,10 @@
 <!-- Everything that is wrong right now, each with its next step. -->
 <script lang="ts">
   import type { Status } from '../bindings';
-  import { call } from '../lib/backend';
-  import { attempt, go } from '../lib/shell.svelte';
-  import { sentence, visible } from '../lib/words';
+  import { change } from '../lib/backend';
+  import { attempt, go, openFile } from '../lib/shell.svelte';
+  import { sentence, short } from '../lib/words';
+  import Ticked from '../parts/Ticked.svelte';
   import { connectionFix } from '../settings/connection';
 
   const { status }: { status: Status } = $props();
@@ -14,20 +15,27 @@
 <div class="stack">
   {#if fix}
     <div class={['callout row', { bad: status.is_repairable || status.connection.state === 'settings_broken' }]}>
-      <span class="grow">{status.connection.summary}</span>
+      <span class="grow"><Ticked text={status.connection.summary} /></span>
       <button class="link" onclick={fix.run}>{fix.name}</button>
     </div>
   {/if}
-  {#each status.troubles as trouble (trouble)}
-    <p class="callout bad prose">{sentence(visible(trouble))}</p>
-  {/each}
-  {#each status.faults as { event, title, message } (event)}
+  {#each status.troubles.flatMap((lines) => lines.split('\n')) as trouble, index (index)}
+    {const [, file, line] = $derived(/^(.+?), line (\d+): /.exec(trouble) ?? [])}
     <div class="callout bad row">
-      <span class="grow"><strong>{title}.</strong> {visible(message)}</span>
+      <span class="grow"><Ticked text={sentence(trouble)} /></span>
+      {#if file}<button class="link" onclick={() => openFile({ file, line: Number(line) })}>Open the file</button>{/if}
+    </div>
+  {/each}
+  {#each status.faults as { event, title, project, message } (event)}
+    <div class="callout bad row">
+      <div class="grow">
+        <strong>{title}{project && ` in ${short(project)}`}</strong>
+        <p class="prose"><Ticked text={message} /></p>
+      </div>
       <button class="link" aria-label="Details: {title}" onclick={() => go({ view: 'activity', event })}>
         Details
       </button>
-      <button class="link" aria-label="Dismiss: {title}" onclick={() => attempt(call('dismiss_fault', { event }))}>
+      <button class="link" aria-label="Dismiss: {title}" onclick={() => attempt(change('dismiss_fault', { event }))}>
         Dismiss
       </button>
     </div>

@@ -10,7 +10,7 @@
 <style>
   span {
     flex: none;
-    max-width: 190px;
+    max-width: min(190px, 50%);
     padding: 1px 8px;
     border-radius: 10px;
     font-size: 11px;

@@ -1,11 +1,12 @@
 <script lang="ts">
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
+  import { byName } from '../lib/project-list';
 
   let { project = $bindable() }: { project: string | undefined } = $props();
 
   const projects = new Live(() => call('projects'), 'settings');
-  const sorted = $derived((projects.value ?? []).toSorted((one, other) => one.name.localeCompare(other.name)));
+  const sorted = $derived(byName(projects.value));
 </script>
 
 <select aria-label="Project" class="grow" bind:value={project}>

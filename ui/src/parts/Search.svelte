@@ -2,7 +2,7 @@
 <script lang="ts">
   import { isSpokenFor } from '../lib/keys';
 
-  let { text = $bindable(), onleave }: { text: string; onleave?: () => void } = $props();
+  let { text = $bindable(), onleave }: { text: string; onleave: () => void } = $props();
   let input = $state<HTMLInputElement>();
 
   function onShortcut(event: KeyboardEvent): void {
@@ -17,7 +17,7 @@
     event.preventDefault();
     if (event.key === 'Escape') text = '';
     input?.blur();
-    onleave?.();
+    onleave();
   }
 </script>
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { shell } from '../lib/shell.svelte';
+  import Ticked from './Ticked.svelte';
 
   const SHOWN_MS = 10_000;
 
@@ -15,7 +16,7 @@
   {#if shell.toast}
     {const { text, isError, undo } = $derived(shell.toast)}
     <div class={['row toast', { bad: isError }]}>
-      <span class="prose grow">{text}</span>
+      <span class="prose grow"><Ticked {text} /></span>
       {#if undo}<button class="link" onclick={undo}>Undo</button>{/if}
       <button class="link" aria-label="Dismiss the message" onclick={() => (shell.toast = undefined)}>✕</button>
     </div>
@@ -25,7 +26,8 @@
 <style>
   .place {
     position: fixed;
-    right: 18px;
+    /* Clear of the switches and buttons, which are on the right. */
+    left: calc(var(--sidebar) + 14px);
     bottom: 16px;
     max-width: min(520px, 70vw);
   }
@@ -34,6 +36,9 @@
     padding: 9px 14px;
     border: 1px solid var(--line-strong);
     border-radius: 8px;
+  }
+  :global(body:has(dialog)) .bad {
+    display: none;
   }
   .toast:not(.bad) {
     background: var(--ground);

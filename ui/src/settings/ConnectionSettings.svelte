@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Status } from '../bindings';
+  import { switchWording } from '../hooks/changes';
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
   import { go, reviewEdit } from '../lib/shell.svelte';
-  import { dotted } from '../lib/words';
+  import { dotted, short } from '../lib/words';
   import Setting from '../parts/Setting.svelte';
   import Switch from '../parts/Switch.svelte';
   import StartAtLogin from './StartAtLogin.svelte';
@@ -20,26 +21,22 @@
   }
 
   function switchAll(on: boolean): void {
-    const state = on ? 'on' : 'off';
-    const wording = {
-      title: `Switch hooks ${state} in every project`,
-      confirm: `Switch ${state}`,
-      done: `Hooks are ${state} in every project.`,
-    };
-    void reviewEdit({ edit: 'switch', project: null, on }, wording);
+    void reviewEdit({ edit: 'switch', project: null, on }, switchWording(on, 'every project'));
   }
 </script>
 
 <h2>Claude Code</h2>
 <div class="card">
   {#if status.connection.state === 'connected'}
-    <Setting name="Connected" hint={status.connection.file}><button onclick={disconnect}>Disconnect…</button></Setting>
+    <Setting name="Connected" hint={short(status.connection.file)}>
+      <button onclick={disconnect}>Disconnect…</button>
+    </Setting>
   {/if}
   {#if global.value}
     {const { is_on, is_locked, decided_by } = $derived(global.value.switch)}
     <Setting
       name="Hooks in every project"
-      hint={dotted('Yours and Tenterhook’s alike', decided_by && `decided by ${decided_by.file}`)}
+      hint={dotted('Yours and Tenterhook’s alike', decided_by && `decided by ${short(decided_by.file)}`)}
     >
       <Switch label="Hooks in every project" on={is_on} disabled={is_locked} onchange={switchAll} />
     </Setting>
@@ -47,7 +44,7 @@
       <div class="actions">
         <span class="soft">Their own files keep hooks {is_on ? 'off' : 'on'} in:</span>
         {#each global.value.overridden_in as project (project)}
-          <button class="link" onclick={() => go({ view: 'projects', project })}>{project}</button>
+          <button class="link" onclick={() => go({ view: 'projects', project })}>{short(project)}</button>
         {/each}
       </div>
     {/if}

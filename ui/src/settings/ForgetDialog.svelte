@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { call } from '../lib/backend';
+  import { call, change } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
   import { attempt } from '../lib/shell.svelte';
   import { count, startOfDay } from '../lib/words';
@@ -13,16 +13,15 @@
   const erasure = $derived({ project, until: keptDays === undefined ? undefined : startOfDay(Date.now(), -keptDays) });
   const total = new Live(() => call('count_forgettable', { erasure }));
 
-  function forget(): void {
-    void attempt(call('forget', { erasure }), 'Erased.');
-    onclose();
+  async function forget(): Promise<void> {
+    if (await attempt(change('forget', { erasure }), 'Erased.')) onclose();
   }
 </script>
 
 <Dialog
   title="Erase history"
   confirm="Erase {count(total.value ?? 0, 'event')}"
-  disabled={!total.value}
+  disabled={!total.current}
   onconfirm={forget}
   {onclose}
 >

@@ -25,7 +25,7 @@
   let wantsMore = $state(false);
 
   function set(key: keyof Notifications, value: JsonValue): void {
-    void store(project, ['notifications', key], value).then(settings.reload);
+    void store(project, ['notifications', key], value);
   }
 </script>
 

@@ -1,6 +1,5 @@
 import type { Status } from '../bindings';
-import { call } from '../lib/backend';
-import { attempt, reviewEdit } from '../lib/shell.svelte';
+import { openFile, reviewEdit } from '../lib/shell.svelte';
 
 /** The one next step for a connection that is not working. */
 export function connectionFix({ connection, is_repairable }: Status): { name: string; run: () => unknown } | undefined {
@@ -9,7 +8,7 @@ export function connectionFix({ connection, is_repairable }: Status): { name: st
   if (connection.state === 'settings_broken') {
     return {
       name: 'Open the file',
-      run: () => attempt(call('open_file', { file: connection.file, line: connection.line })),
+      run: () => openFile({ file: connection.file, line: connection.line }),
     };
   }
   if (is_repairable) {

@@ -1,8 +1,8 @@
 import type { JsonValue } from '../bindings';
-import { call } from '../lib/backend';
+import { change } from '../lib/backend';
 import { attempt } from '../lib/shell.svelte';
 
 /** Saves one choice, for a project or as the default. An empty text takes the choice back. */
 export function store(project: string | null, path: string[], value: JsonValue): Promise<boolean> {
-  return attempt(call('set_setting', { project, path, value: value === '' ? null : value }));
+  return attempt(change('set_setting', { project, path, value: value === '' ? null : value }));
 }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { SessionState, Status } from '../bindings';
-  import { call } from '../lib/backend';
+  import { call, change } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
   import { attempt, open } from '../lib/shell.svelte';
   import SessionCard from '../now/SessionCard.svelte';
@@ -17,14 +17,7 @@
   ];
   const sessions = new Live(() => call('sessions'), 'events');
   const unread = $derived(sessions.value?.filter((each) => each.unread) ?? []);
-  let now = $state(Date.now());
-
-  $effect(() => {
-    if (!sessions.value?.length) return;
-    now = Date.now();
-    const timer = setInterval(() => (now = Date.now()), 1000);
-    return () => clearInterval(timer);
-  });
+  const requests = $derived(sessions.value?.flatMap((each) => each.requests.map(({ id }) => id)) ?? []);
 </script>
 
 <div class="page">
@@ -33,7 +26,7 @@
     {#if unread.length > 0}
       <button
         class="link"
-        onclick={() => attempt(Promise.all(unread.map(({ id }) => call('mark_read', { session: id }))))}
+        onclick={() => attempt(Promise.all(unread.map(({ id }) => change('mark_read', { session: id }))))}
       >
         Mark all as read
       </button>
@@ -45,7 +38,7 @@
     {#if members.length > 0}
       <h2>{name}</h2>
       <div class="card">
-        {#each members as each (each.id)}<SessionCard session={each} {now} isWanted={each.id === session} />{/each}
+        {#each members as each (each.id)}<SessionCard session={each} {requests} isWanted={each.id === session} />{/each}
       </div>
     {/if}
   {/each}

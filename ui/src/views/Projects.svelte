@@ -3,14 +3,15 @@
   import CheckSettings from '../checks/CheckSettings.svelte';
   import GuardSettings from '../guard/GuardSettings.svelte';
   import AddProject from '../hooks/AddProject.svelte';
+  import { switchWording } from '../hooks/changes';
   import HookBoard from '../hooks/HookBoard.svelte';
   import ProjectHeader from '../hooks/ProjectHeader.svelte';
   import ProjectRow from '../hooks/ProjectRow.svelte';
-  import { call } from '../lib/backend';
-  import { isSpokenFor, stepOf } from '../lib/keys';
+  import { call, change } from '../lib/backend';
+  import { browse, type Browser } from '../lib/keys';
   import { Live } from '../lib/live.svelte';
+  import { byName, projectBrowser } from '../lib/project-list';
   import { applyEdit, attempt } from '../lib/shell.svelte';
-
   import Empty from '../parts/Empty.svelte';
   import Search from '../parts/Search.svelte';
   import NotificationSettings from '../settings/NotificationSettings.svelte';
@@ -21,10 +22,9 @@
   let search = $state('');
   let isAdding = $state(false);
   let root = $derived(project);
+  let pane = $state<HTMLElement>();
   const listed = $derived(
-    (projects.value ?? [])
-      .filter(({ path }) => path.toLowerCase().includes(search.toLowerCase()))
-      .toSorted((one, other) => one.name.localeCompare(other.name)),
+    byName(projects.value).filter(({ path }) => path.toLowerCase().includes(search.toLowerCase())),
   );
   const selected = $derived(projects.value?.find((each) => each.root === root));
 
@@ -35,28 +35,29 @@
   const runs = $derived(JSON.stringify([failing, news.value?.latest ?? []]));
 
   $effect(() => {
-    root ??= projects.value?.[0]?.root ?? null;
+    if (projects.value?.[0] && !selected) root = projects.value[0].root;
   });
 
   function switchHooks({ root: project, name }: ProjectView, on: boolean): void {
     root = project;
-    void applyEdit({ edit: 'switch', project, on }, `Hooks are ${on ? 'on' : 'off'} in ${name}.`);
+    void applyEdit({ edit: 'switch', project, on }, switchWording(on, name).done);
   }
 
-  function onkeydown(event: KeyboardEvent): void {
-    const step = stepOf(event);
-    if (!step || isSpokenFor(event)) return;
-    event.preventDefault();
-    const next = listed[listed.findIndex((each) => each.root === root) + step];
-    if (next) document.getElementById(`project-${(root = next.root)}`)?.focus();
+  function browser(): Browser {
+    return { pane, ...projectBrowser(listed, root, (next) => (root = next)) };
+  }
+
+  function goToMatch(): void {
+    if (!listed.some((each) => each.root === root)) root = listed[0]?.root ?? root;
+    browser().cursor()?.focus();
   }
 </script>
 
-<svelte:window {onkeydown} onfocus={() => (visits += 1)} />
+<svelte:window onkeydown={(key) => browse(key, browser())} onfocus={() => (visits += 1)} />
 
-<div class="list-pane">
+<div class="list-pane narrow">
   <div class="toolbar">
-    <Search bind:text={search} />
+    <Search bind:text={search} onleave={goToMatch} />
     <button aria-label="Add a project" onclick={() => (isAdding = true)}>Add…</button>
   </div>
   <ul aria-label="Projects">
@@ -70,14 +71,13 @@
       />
     {/each}
   </ul>
+  {#if search && listed.length === 0}<Empty title="Nothing matches" hint="Try a part of the folder’s path." />{/if}
 </div>
 
-<section class="page" aria-label="Project">
+<section class="page" aria-label="Project" tabindex="-1" bind:this={pane}>
   {#if selected?.is_missing}
     <Empty title="{selected.name} is gone" hint="{selected.path} was moved or deleted. Its history is kept.">
-      <button onclick={() => attempt(call('hide_project', { root: selected.root })).then(() => (root = null))}>
-        Remove from the list
-      </button>
+      <button onclick={() => attempt(change('hide_project', { root: selected.root }))}> Remove from the list </button>
     </Empty>
   {:else if selected}
     {#key selected.root}
@@ -99,13 +99,3 @@
 {#if isAdding}
   <AddProject onclose={(added) => ([isAdding, root] = [false, added ?? root])} />
 {/if}
-
-<style>
-  .list-pane {
-    width: clamp(200px, 26vw, 320px);
-  }
-  ul {
-    padding: 0;
-    overflow-y: auto;
-  }
-</style>

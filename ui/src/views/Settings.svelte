@@ -4,16 +4,16 @@
   import GuardSettings from '../guard/GuardSettings.svelte';
   import { call } from '../lib/backend';
   import { Live } from '../lib/live.svelte';
-  import { attempt } from '../lib/shell.svelte';
-  import { moment } from '../lib/words';
+  import { openFile } from '../lib/shell.svelte';
+  import { when } from '../lib/words';
   import Troubles from '../now/Troubles.svelte';
   import Setting from '../parts/Setting.svelte';
   import ConnectionSettings from '../settings/ConnectionSettings.svelte';
   import ForgetDialog from '../settings/ForgetDialog.svelte';
   import ImportSetting from '../settings/ImportSetting.svelte';
-  import { MUTES } from '../settings/mutes';
   import NotificationSettings from '../settings/NotificationSettings.svelte';
   import PushSettings from '../settings/PushSettings.svelte';
+  import { MUTES, TEST_NOTIFICATION, UNMUTE } from '../settings/quiet';
   import { store } from '../settings/store';
 
   const { status }: { status: Status } = $props();
@@ -33,19 +33,17 @@
     <div class="card">
       <div class="actions">
         {#if status.mute}
-          <span class="grow">Muted{status.mute.until ? ` until ${moment(status.mute.until).toLowerCase()}` : ''}</span>
-          <button data-plain onclick={() => attempt(call('unmute'))}>Unmute</button>
+          <span class="grow">Muted{status.mute.until ? ` until ${when(status.mute.until)}` : ''}</span>
+          <button data-plain onclick={UNMUTE.run}>Unmute</button>
         {:else}
           <span class="grow">Mute</span>
-          {#each MUTES as [name, stretch] (name)}
-            <button data-plain aria-label="Mute {name}" onclick={() => attempt(call('mute', { stretch }))}>
-              {name}
-            </button>
+          {#each MUTES as { label, name, run } (name)}
+            <button data-plain aria-label={name} onclick={run}>{label}</button>
           {/each}
         {/if}
       </div>
       <Setting name="See what a notification looks like">
-        <button data-plain onclick={() => attempt(call('test_notification'))}>Send a test notification</button>
+        <button data-plain onclick={TEST_NOTIFICATION.run}>{TEST_NOTIFICATION.name}</button>
       </Setting>
     </div>
     <NotificationSettings project={null} />
@@ -84,7 +82,7 @@
           />
         </Setting>
         <Setting name="Settings file" hint={file}>
-          <button aria-label="Open the settings file" onclick={() => attempt(call('open_file', { file }))}>Open</button>
+          <button aria-label="Open the settings file" onclick={() => openFile({ file })}>Open</button>
         </Setting>
       </div>
     {/if}

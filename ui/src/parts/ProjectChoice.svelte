@@ -1,0 +1,48 @@
+<!-- One row of a list of projects. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { HTMLLiAttributes } from 'svelte/elements';
+  import { rowId } from '../lib/project-list';
+  import { short } from '../lib/words';
+
+  interface Props extends HTMLLiAttributes {
+    project: { root: string; name: string };
+    note: string;
+    isSelected: boolean;
+    onpick: () => void;
+    children: Snippet;
+  }
+  const { project, note, isSelected, onpick, children, ...rest }: Props = $props();
+</script>
+
+<li class={['row', { selected: isSelected }]} {...rest}>
+  <button id={rowId(project.root)} title={short(project.root)} data-plain aria-current={isSelected} onclick={onpick}>
+    <strong class="clip">{project.name}</strong>
+    <span class="soft clip">{note}</span>
+  </button>
+  {@render children()}
+</li>
+
+<style>
+  li {
+    padding-right: 14px;
+    border-left: 2px solid transparent;
+  }
+  li:hover {
+    background: var(--ground-side);
+  }
+  li.selected {
+    border-left-color: var(--accent);
+    background: var(--accent-soft);
+  }
+  button {
+    display: grid;
+    flex: 1;
+    padding: 8px 0 8px 12px;
+    border: 0;
+    background: none;
+    font-weight: inherit;
+    text-align: left;
+    outline-offset: -2px;
+  }
+</style>
