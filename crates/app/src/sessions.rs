@@ -60,7 +60,9 @@ pub struct RequestView {
 /// How the tests stand at the end of a turn.
 #[derive(Default)]
 pub(crate) struct TestTruth {
-    pub words: Option<String>,
+    /// Such as "2 tests failing: a, b".
+    pub state: Option<String>,
+    pub edited_since: bool,
     pub failures: Vec<TestFailure>,
 }
 
@@ -105,10 +107,8 @@ impl App {
         let is_red = !standing.failing.is_empty() || tests.outcome != TestOutcome::Passed;
         let state = test_output::describe_standing(&standing).filter(|_| is_red || !tests.edited_since);
         TestTruth {
-            words: Some(words::dotted([
-                state.as_deref(),
-                tests.edited_since.then_some("edited since the last test run"),
-            ])),
+            state,
+            edited_since: tests.edited_since,
             failures: standing.failing.into_iter().map(|failing| failing.failure).collect(),
         }
     }
@@ -121,6 +121,8 @@ impl App {
             (Some(request), ..) => request.text.clone(),
             (_, Some(Finish::Done(summary)), _) if state == State::Finished => {
                 tests = self.test_truth(origin, summary);
+                // The failing tests are listed beside it.
+                tests.state = tests.state.and_then(|state| state.split(": ").next().map(str::to_owned));
                 facts = words::dotted([summary.duration_ms.map(words::duration), Some(turn_facts(summary, &tests))]);
                 words::plain(&summary.message)
             }
@@ -181,5 +183,6 @@ pub(crate) fn turn_facts(summary: &TurnSummary, tests: &TestTruth) -> String {
     let changed =
         (summary.files_changed > 0).then(|| format!("{} changed", words::count(summary.files_changed, "file")));
     let blocked = (summary.blocks > 0).then(|| format!("{} blocked", summary.blocks));
-    words::dotted([tests.words.clone(), blocked, changed])
+    let edited = tests.edited_since.then(|| "edited since the last test run".to_owned());
+    words::dotted([tests.state.clone(), edited, blocked, changed])
 }

@@ -168,7 +168,7 @@ impl App {
             let file = Path::new(&todo.file);
             let name =
                 file.strip_prefix(&project).map_or_else(|_| self.dirs.abbreviate(file), |it| it.display().to_string());
-            OpenTodo { place: place(&name, todo.line), todo }
+            OpenTodo { place: words::place(&name, todo.line), todo }
         };
         Ok(checks::open_todos(recorded).into_iter().map(with_place).collect())
     }
@@ -176,11 +176,6 @@ impl App {
 
 pub fn run_of(entry: &Entry) -> Option<&TestRun> {
     if let What::Test(run) = &entry.event.what { Some(run) } else { None }
-}
-
-/// Such as `src/cart.py:12`.
-pub fn place(file: &str, line: Option<u32>) -> String {
-    line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"))
 }
 
 fn of_project(root: &str, kind: Kind, limit: u32) -> Query {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime, civil::Date, tz::TimeZone};
 use journal::Millis;
 use pulldown_cmark::{Event, Options, Parser, TagEnd};
@@ -36,6 +36,11 @@ pub fn line(text: &str, limit: usize) -> String {
     }
 }
 
+/// A project's or a branch's name, short enough to leave room for what follows it.
+pub fn name(text: &str) -> String {
+    line(text, 28)
+}
+
 /// Markdown without its marks. HTML stays as the text that it is.
 pub fn plain(markdown: &str) -> String {
     let mut plain = String::new();
@@ -45,6 +50,7 @@ pub fn plain(markdown: &str) -> String {
                 plain.push_str(&text)
             }
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Strikethrough | TagEnd::Link) => {}
+            Event::End(TagEnd::Heading(_)) if plain.ends_with(char::is_alphanumeric) => plain.push_str(": "),
             Event::End(_) | Event::SoftBreak | Event::HardBreak | Event::Start(pulldown_cmark::Tag::List(_)) => {
                 plain.push(' ')
             }
@@ -66,6 +72,11 @@ pub fn duration(ms: u64) -> String {
         seconds @ ..3600 => format!("{} min", seconds / 60),
         seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
     }
+}
+
+/// Such as `src/cart.py:12`.
+pub fn place(file: &str, line: Option<u32>) -> String {
+    line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"))
 }
 
 /// The parts that are there, with dots between them.
@@ -106,14 +117,29 @@ pub fn end_of(stretch: &str) -> Result<Millis> {
         .as_millisecond())
 }
 
-/// A moment in the past: the start of a day such as `2027-01-31`, or a time ago such as `30d`.
+/// A moment in the past: the start of a day such as `2027-01-31` or `yesterday`, or a time ago such as `30d`.
 pub fn past_moment(text: &str) -> Result<Millis> {
+    match text {
+        "today" => return midnight(0),
+        "yesterday" => return midnight(-1),
+        _ => {}
+    }
     let day = text.parse::<Date>().ok().and_then(|date| date.to_zoned_datetime(TimeZone::system()).ok());
-    let ago = || ZonedDateTime::now().checked_sub(text.parse::<jiff::Span>().ok()?).ok();
+    // "30d ago" is read as a negative span, and means the same.
+    let ago = || ZonedDateTime::now().checked_sub(text.parse::<jiff::Span>().ok()?.abs()).ok();
     let moment = day
         .or_else(ago)
         .with_context(|| format!("{text:?} is not a date; write it like 2027-01-31, or 30d for 30 days ago"))?;
     Ok(moment.timestamp().as_millisecond())
+}
+
+/// The same, where taking months for minutes would cost the person their history.
+pub fn unambiguous_past_moment(text: &str) -> Result<Millis> {
+    let number = text.trim_end_matches(" ago").strip_suffix(['m', 'M']).map(str::trim);
+    if let Some(number) = number.filter(|number| number.parse::<i64>().is_ok()) {
+        bail!("write {number}mo for months, or {number}min for minutes");
+    }
+    past_moment(text)
 }
 
 pub const DAY: Millis = SignedDuration::from_hours(24).as_millis() as Millis;
@@ -134,8 +160,19 @@ mod tests {
         let markdown = "## Done\n\nFixed **`total()`** in [cart](src/cart.py) for `Vec<T>` and <b>x</b>:\n- one\n- snake_case_name";
         assert_eq!(
             line(&plain(markdown), 200),
-            "Done Fixed total() in cart for Vec<T> and <b>x</b>: one snake_case_name"
+            "Done: Fixed total() in cart for Vec<T> and <b>x</b>: one snake_case_name"
         );
+    }
+
+    #[test]
+    fn a_moment_in_the_past_never_lies_ahead() {
+        for text in ["2h", "2h ago", "-2h"] {
+            assert_eq!((journal::now() - past_moment(text).unwrap() + 1_800_000) / 3_600_000, 2, "{text}");
+        }
+        assert!(past_moment("yesterday").unwrap() < past_moment("today").unwrap());
+        assert!(["3m", "3 m", "3m ago"].iter().all(|text| unambiguous_past_moment(text).is_err()));
+        assert!(unambiguous_past_moment("3mo").unwrap() < past_moment("80d").unwrap());
+        assert!(unambiguous_past_moment("3min").unwrap() > past_moment("1d").unwrap());
     }
 
     #[test]

@@ -30,14 +30,21 @@ pub enum Command {
 impl Command {
     pub fn run(self, cx: &Context) -> Result<ExitCode> {
         match self {
-            Self::Install { portable } => {
-                cx.edit(Edit::Install { portable }, "Claude Code is connected, running sessions too.")?
-            }
+            Self::Install { portable } => install(cx, portable)?,
             Self::Uninstall => cx.edit(Edit::Uninstall, "Claude Code is no longer connected. Your history is kept.")?,
             Self::Status => status(cx)?,
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn install(cx: &Context, portable: bool) -> Result<()> {
+    let mut done =
+        "Claude Code is connected, running sessions too. `tenterhook rules` lists what the guard stops.".to_owned();
+    if !cx.app.is_tray_running() {
+        done.push_str("\nFor notifications, start `tenterhook-tray`.");
+    }
+    cx.edit(Edit::Install { portable }, &done)
 }
 
 fn status(cx: &Context) -> Result<()> {
@@ -73,10 +80,11 @@ fn status(cx: &Context) -> Result<()> {
         here.switch.paused_until.map(|until| format!("paused until {}", words::moment(until))),
         here.decided_in.map(|file| format!("decided by {file}")),
     ]);
-    let faults = status
-        .faults
-        .iter()
-        .map(|fault| format!("{}: {} (event {})", fault.title, words::line(&fault.message, 200), fault.event));
+    let faults = status.faults.iter().map(|fault| {
+        let place = fault.project.as_ref().map(|root| format!(" in {}", app.dirs.abbreviate(root.as_ref())));
+        let message = words::line(&words::dotted(fault.message.lines().map(Some)), 200);
+        format!("{}{}: {message} (event {})", fault.title, place.unwrap_or_default(), fault.event)
+    });
     let trust =
         if settings.awaits_trust { "This project's .claude/tenterhook.toml waits for `tenterhook trust`." } else { "" };
     output::fields([

@@ -3,8 +3,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use app::{App, edits::Edit, settings::ConfigChange};
 use config::Project;
+use serde::Serialize;
 
 use crate::output::{self, DIM, say};
+
+const NO_CHANGE: &str = "Nothing to change: it is that way already.";
 
 /// The app, and the options that every command shares.
 pub struct Context {
@@ -46,6 +49,11 @@ impl Context {
         Ok(self.project()?.checkout.display().to_string())
     }
 
+    /// The same, or none for the person's defaults.
+    pub fn checkout_unless(&self, global: bool) -> Result<Option<String>> {
+        (!global).then(|| self.checkout()).transpose()
+    }
+
     /// For commands that cover every project unless one is named.
     pub fn project_filter(&self) -> Option<String> {
         self.named_project.as_ref().map(|project| project.root.display().to_string())
@@ -71,7 +79,7 @@ impl Context {
         }
         plan.notes.iter().try_for_each(|note| say(DIM, note))?;
         if plan.is_empty() {
-            return output::plain("Nothing to change: it is that way already.");
+            return output::plain(NO_CHANGE);
         }
         for change in &plan.changes {
             self.show_change(&change.path, &change.diff, if change.removes_file { "Removed" } else { "Changed" })?;
@@ -85,10 +93,15 @@ impl Context {
             return output::json(change);
         }
         if change.diff.hunks.is_empty() {
-            return output::plain("Nothing to change: it is that way already.");
+            return output::plain(NO_CHANGE);
         }
         self.show_change(Path::new(&change.file), &change.diff, "Changed")?;
         if self.dry_run { Ok(()) } else { output::plain(done) }
+    }
+
+    /// Says what came of a command: as `value` with `--json`, else in `words`.
+    pub fn tell(&self, value: &impl Serialize, words: &str) -> Result<()> {
+        if self.json { output::json(value) } else { output::plain(words) }
     }
 
     fn show_change(&self, path: &Path, diff: &journal::Diff, verb: &str) -> Result<()> {

@@ -17,6 +17,8 @@ use crate::{
     output::{self, DIM, PLAIN},
 };
 
+const LABEL_WIDTH: usize = 9;
+
 #[derive(Subcommand)]
 pub enum Command {
     /// List what happened, in every project, with the newest last
@@ -26,7 +28,10 @@ pub enum Command {
     Log(Log),
     /// Show one event in full, with its diff
     #[command(after_help = "Example:\n  tenterhook show 1")]
-    Show { id: Id },
+    Show {
+        /// The number at the start of its line in `log`
+        id: Id,
+    },
     /// Read past blocks, test runs and hook errors from Claude Code's transcripts
     #[command(after_help = "Example:\n  tenterhook import")]
     Import,
@@ -34,7 +39,7 @@ pub enum Command {
     #[command(after_help = "Examples:\n  tenterhook forget --project . --dry-run\n  tenterhook forget --before 90d")]
     Forget {
         /// Only what happened before this: a date such as 2027-01-31, or 30d for 30 days ago
-        #[arg(long, value_name = "WHEN", value_parser = words::past_moment)]
+        #[arg(long, value_name = "WHEN", value_parser = words::unambiguous_past_moment)]
         before: Option<Millis>,
         /// Only what happened since then
         #[arg(long, value_name = "WHEN", value_parser = words::past_moment)]
@@ -59,14 +64,14 @@ pub struct Log {
     /// Only blocks by this blocker
     #[arg(long, value_name = "WHO", value_parser = ["rule", "hook", "deny_rule", "auto_mode", "unattended", "person"])]
     by: Option<String>,
-    /// Only what happened since then: a date such as 2027-01-31, or 2h for two hours ago
+    /// Only what happened since then: a date such as 2027-01-31, today, yesterday, or 2h for two hours ago
     #[arg(long, value_name = "WHEN", value_parser = words::past_moment)]
     since: Option<Millis>,
     /// Only what happened before this
     #[arg(long, value_name = "WHEN", value_parser = words::past_moment)]
     before: Option<Millis>,
     /// How many of the latest events
-    #[arg(long, value_name = "N", default_value_t = 50)]
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(1..))]
     limit: u32,
     /// Every event, bookkeeping too
     #[arg(long, conflicts_with = "limit")]
@@ -87,19 +92,7 @@ impl Command {
             Self::Show { id } => crate::show::event(cx, id)?,
             Self::Import => import(cx)?,
             Self::Forget { before, since, all } => {
-                let erasure = Erasure { project: cx.project_filter(), since, until: before };
-                let is_chosen = all || erasure.project.is_some() || before.or(since).is_some();
-                ensure!(is_chosen, "nothing was erased; say what to forget with --project, --before, --since or --all");
-                let (verb, count) = if cx.dry_run {
-                    ("Would erase", cx.app.count_forgettable(erasure)?)
-                } else {
-                    ("Erased", cx.app.forget(erasure)?)
-                };
-                if cx.json {
-                    output::json(&serde_json::json!({ "events": count, "erased": !cx.dry_run }))?;
-                } else {
-                    output::plain(&format!("{verb} {}.", words::count(count, "event")))?;
-                }
+                forget(cx, Erasure { project: cx.project_filter(), since, until: before }, all)?
             }
         }
         Ok(ExitCode::SUCCESS)
@@ -156,11 +149,16 @@ fn print(cx: &Context, entry: &Entry) -> Result<()> {
         return output::json(&cx.app.exported(entry));
     }
     let row = describe::row(entry, &cx.app.dirs);
+    // A long name, as of an MCP tool, would push its line out of the columns.
+    let (label, title) = match row.label.chars().count() > LABEL_WIDTH {
+        true => ("Tool".to_owned(), format!("{} {}", row.label, row.title)),
+        false => (row.label, row.title),
+    };
     output::line(&[
         (DIM, &format!("{:>6}  {}  ", row.id, words::local(row.at).strftime("%b %d %H:%M:%S"))),
         (PLAIN, &format!("{:<14}  ", words::line(&row.project.unwrap_or_default(), 14))),
-        (output::style_of(row.tone), &format!("{:<9}  ", row.label)),
-        (PLAIN, &row.title),
+        (output::style_of(row.tone), &format!("{label:<LABEL_WIDTH$}  ")),
+        (PLAIN, &title),
         (DIM, &if row.note.is_empty() { row.note } else { format!("  {}", row.note) }),
     ])
 }
@@ -169,11 +167,8 @@ fn import(cx: &Context) -> Result<()> {
     const BAR: u64 = 30;
     if cx.dry_run {
         let size = cx.app.import_size()?;
-        return output::plain(&format!(
-            "Would read {} ({} MB).",
-            words::count(size.files, "transcript"),
-            size.total_bytes.div_ceil(1_000_000)
-        ));
+        let (files, megabytes) = (words::count(size.files, "transcript"), size.total_bytes.div_ceil(1_000_000));
+        return cx.tell(&size, &format!("Would read {files} ({megabytes} MB)."));
     }
     let shows_bar = io::stderr().is_terminal();
     let done = cx.app.import(|progress| {
@@ -186,12 +181,18 @@ fn import(cx: &Context) -> Result<()> {
         let _ = writeln!(io::stderr());
     }
     let done = done?;
-    if cx.json {
-        return output::json(&done);
-    }
-    output::plain(&format!(
-        "Found {} in {}.",
-        words::count(done.added, "new event"),
-        words::count(done.files, "transcript")
-    ))
+    let (events, files) = (words::count(done.added, "new event"), words::count(done.files, "transcript"));
+    cx.tell(&done, &format!("Found {events} in {files}."))
+}
+
+fn forget(cx: &Context, erasure: Erasure, all: bool) -> Result<()> {
+    let is_chosen = all || erasure.project.is_some() || erasure.until.or(erasure.since).is_some();
+    ensure!(is_chosen, "nothing was erased; say what to forget with --project, --before, --since or --all");
+    let (verb, count) = if cx.dry_run {
+        ("Would erase", cx.app.count_forgettable(erasure)?)
+    } else {
+        ("Erased", cx.app.forget(erasure)?)
+    };
+    let json = serde_json::json!({ "events": count, "erased": !cx.dry_run });
+    cx.tell(&json, &format!("{verb} {}.", words::count(count, "event")))
 }

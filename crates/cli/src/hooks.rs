@@ -17,8 +17,11 @@ use crate::context::Context;
 #[derive(Subcommand)]
 pub enum Command {
     /// List, switch, edit and try Claude Code's hooks
-    #[command(subcommand)]
-    Hooks(Box<Hooks>),
+    #[command(after_help = "Examples:\n  tenterhook hooks\n  tenterhook hooks off --all\n  tenterhook hooks on --all")]
+    Hooks {
+        #[command(subcommand)]
+        command: Option<Box<Hooks>>,
+    },
     /// Find hooks and settings that do not do what they seem to. It runs no hook, and exits 1 on a finding
     #[command(
         after_help = "Examples:\n  tenterhook doctor\n  tenterhook doctor --fix --dry-run\n  tenterhook doctor --all"
@@ -49,7 +52,8 @@ pub enum Hooks {
     On(Which),
     /// Add a hook, to your personal settings for this project unless --to says otherwise
     #[command(
-        group = ArgGroup::new("when").arg("event").required(true),
+        mut_arg("event", |event| event.required(true)),
+        group = ArgGroup::new("action").required(true),
         after_help = "Example:\n  tenterhook hooks add --event PreToolUse --matcher 'Edit|Write' --command ./protect.sh --to project"
     )]
     Add(Form),
@@ -67,7 +71,7 @@ pub enum Hooks {
         /// As `hooks list` shows it
         id: String,
         /// The settings file
-        #[arg(long)]
+        #[arg(long, value_name = "FILE")]
         to: File,
     },
     /// Remove a hook
@@ -109,7 +113,7 @@ pub struct Which {
 impl Command {
     pub fn run(self, cx: &Context) -> Result<ExitCode> {
         match self {
-            Self::Hooks(command) => command.run(cx),
+            Self::Hooks { command } => command.map_or(Hooks::List { all: false }, |command| *command).run(cx),
             Self::Doctor(doctor) => doctor.run(cx),
         }
     }

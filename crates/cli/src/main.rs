@@ -10,6 +10,7 @@ mod manual;
 mod output;
 mod sessions;
 mod show;
+mod whom;
 
 use std::{io, path::PathBuf, process::ExitCode};
 

@@ -35,6 +35,28 @@ mod tests {
         }
     }
 
+    fn assert_helpful(command: &clap::Command) {
+        let name = command.get_name();
+        let examples = command.get_after_help().unwrap_or_else(|| panic!("{name} has no example")).to_string();
+        for example in examples.lines().skip(1) {
+            let own = example.split(" | ").next().unwrap();
+            let words = own.split('\'').enumerate().flat_map(|(index, part)| match index % 2 {
+                0 => part.split_whitespace().collect(),
+                _ => vec![part],
+            });
+            assert_eq!(Cli::command().try_get_matches_from(words).err().map(|it| it.to_string()), None, "{example}");
+        }
+        for argument in command.get_arguments() {
+            assert!(argument.get_help().is_some(), "{name} does not explain {}", argument.get_id());
+        }
+        command.get_subcommands().filter(|inner| !inner.is_hide_set()).for_each(assert_helpful);
+    }
+
+    #[test]
+    fn every_command_explains_its_arguments_and_has_examples_that_parse() {
+        assert_helpful(&Cli::command());
+    }
+
     #[test]
     fn the_reference_page_is_up_to_date() {
         let mut page =

@@ -4,6 +4,7 @@ use anyhow::Result;
 use app::{mute::Mute, sessions::SessionView, words};
 use attention::State;
 use clap::Subcommand;
+use serde_json::json;
 
 use crate::{
     context::Context,
@@ -32,11 +33,18 @@ impl Command {
         match self {
             Self::Sessions => list(cx)?,
             Self::Mute { stretch } if cx.dry_run => {
-                output::plain(&format!("Would be: {}.", Mute::lasting(stretch.as_deref())?.describe()))?
+                let mute = Mute::lasting(stretch.as_deref())?;
+                cx.tell(&json!({ "mute": mute }), &format!("Without --dry-run: {}.", mute.describe()))?;
             }
-            Self::Mute { stretch } => output::plain(&format!("{}.", cx.app.mute(stretch)?.describe()))?,
-            Self::Unmute if cx.dry_run => output::plain("Would unmute.")?,
-            Self::Unmute => cx.app.unmute().and_then(|()| output::plain("Notifications are back on."))?,
+            Self::Mute { stretch } => {
+                let mute = cx.app.mute(stretch)?;
+                cx.tell(&json!({ "mute": mute }), &format!("{}. `tenterhook unmute` ends it.", mute.describe()))?;
+            }
+            Self::Unmute if cx.dry_run => cx.tell(&json!({ "mute": null }), "Would unmute.")?,
+            Self::Unmute => {
+                cx.app.unmute()?;
+                cx.tell(&json!({ "mute": null }), "Notifications are back on.")?;
+            }
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -62,8 +70,8 @@ fn list(cx: &Context) -> Result<()> {
         };
         vec![
             (state.0, state.1.to_owned()),
-            (BOLD, session.name),
-            (PLAIN, session.branch.unwrap_or_default()),
+            (BOLD, words::line(&session.name, 40)),
+            (PLAIN, words::name(&session.branch.unwrap_or_default())),
             (DIM, words::duration((journal::now() - session.since).max(1000).unsigned_abs())),
             (PLAIN, words::line(&session.title.unwrap_or_default(), 32)),
             (PLAIN, words::dotted([Some(words::line(&session.doing, 80)), Some(session.facts)])),

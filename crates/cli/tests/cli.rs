@@ -93,6 +93,9 @@ fn mistakes_are_named_with_what_to_do() {
         ("log --project nowhere", "is not a folder"),
         ("mute --for 15", "like 15m"),
         ("forget", "--project"),
+        ("forget --before 3m", "3mo for months"),
+        ("check --tool bash ls", "did you mean Bash"),
+        ("hooks add --event Stop", "--command"),
     ];
     for (line, hint) in cases {
         assert!(home.refusal(line).contains(hint), "{line}");
@@ -106,7 +109,9 @@ fn a_dry_run_prints_the_diff_and_changes_nothing() {
     home.record_prompts(2);
     assert!(home.run("hooks off --all --dry-run").contains("+  \"disableAllHooks\": true"));
     assert_eq!(home.run("forget --all --dry-run").trim(), "Would erase 2 events.");
-    home.run("mute --dry-run");
+    for line in ["unmute --dry-run", "import --dry-run", "mute --dry-run"] {
+        assert_eq!(home.json(line).len(), 1, "{line}");
+    }
     let status = home.json("status").remove(0);
     assert_eq!((&status["mute"], &status["project"]["switch"]["is_on"]), (&Value::Null, &Value::Bool(true)));
     assert_eq!(home.json("log").len(), 2);

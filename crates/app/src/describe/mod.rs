@@ -57,7 +57,8 @@ pub fn row(entry: &Entry, dirs: &Dirs) -> Row {
                 "Session",
                 title.into(),
                 dotted([
-                    Some(&change.cause.replace('_', " ")),
+                    Some(&change.cause.replace('_', " "))
+                        .filter(|cause| !matches!(cause.as_str(), "startup" | "other")),
                     change.title.as_ref().map(ToString::to_string).as_ref(),
                 ]),
                 Tone::Plain,
@@ -125,8 +126,7 @@ pub fn row(entry: &Entry, dirs: &Dirs) -> Row {
             ("Check", format!("{} {outcome}", run.check), dotted([file, took(Some(run.duration_ms))]), tone)
         }
         What::Todo(todo) => {
-            let line = todo.line.map(|line| format!(":{line}")).unwrap_or_default();
-            ("To do", todo.text.to_string(), path(&todo.file, origin, dirs) + &line, Tone::Plain)
+            ("To do", todo.text.to_string(), words::place(&path(&todo.file, origin, dirs), todo.line), Tone::Plain)
         }
         What::Hook(run) => {
             let (outcome, tone) = match run.outcome {

@@ -135,7 +135,6 @@ pub fn sections(event: &Event, dirs: &config::Dirs) -> Vec<Section> {
 }
 
 fn failure(failure: &TestFailure) -> String {
-    let line = failure.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let place = failure.file.as_ref().map(|file| format!("{file}{line}"));
+    let place = failure.file.as_ref().map(|file| words::place(file, failure.line));
     words::dotted([Some(failure.name.to_string()), place, Some(words::line(&failure.message, 200))])
 }

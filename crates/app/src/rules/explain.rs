@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use claude::{Dialect, ToolCall};
 use config::Project;
 use journal::{Call, Verb};
@@ -24,6 +24,9 @@ pub struct Explanation {
 impl App {
     /// `target` is a command, a path, or the tool's whole input as JSON. Nothing is run or recorded.
     pub fn explain(&self, project: Project, folder: &Path, tool: &str, target: &str) -> Result<Explanation> {
+        if let Some(meant) = ::hooks::TOOLS.iter().find(|name| **name != tool && name.eq_ignore_ascii_case(tool)) {
+            bail!("Claude Code has no tool named {tool}; did you mean {meant}?");
+        }
         let cwd = &dunce::canonicalize(folder).with_context(|| format!("could not find {}", folder.display()))?;
         let (scene, call) = (Scene::new(self, project, cwd), call_of(tool, target, cwd));
         Ok(Explanation {

@@ -102,7 +102,7 @@ impl App {
     pub(super) fn word(&self, notice: &Notice, settings: &Notifications) -> Notification {
         let origin = &notice.origin;
         let mut offers_answer = false;
-        let mut facts = origin.branch.clone();
+        let mut facts = origin.branch.as_deref().map(words::name);
         let (kind, headline, message) = match &notice.topic {
             Topic::Done(summary) => {
                 let tests = self.test_truth(origin, summary);
@@ -146,7 +146,9 @@ impl App {
             Topic::TestsFailing(run) => {
                 (NotificationKind::Tests, "tests failing".to_owned(), test_output::describe_run(run))
             }
-            Topic::Broken { title, message } => (NotificationKind::Broken, title.clone(), message.to_string()),
+            Topic::Broken { title, message } => {
+                (NotificationKind::Broken, title.clone(), dotted(message.lines().map(Some)))
+            }
         };
         let lines = [words::line(&message, MESSAGE_CHARS), words::line(&facts.unwrap_or_default(), MESSAGE_CHARS)];
         let leads_to_terminal =

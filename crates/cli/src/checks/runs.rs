@@ -5,7 +5,7 @@ use anyhow::Result;
 use app::{
     describe,
     feed::Exported,
-    tests::{CheckoutTests, FailingNow, place, run_of},
+    tests::{CheckoutTests, FailingNow, run_of},
     words,
 };
 use history::Query;
@@ -68,7 +68,8 @@ fn show(tests: &CheckoutTests) -> Result<()> {
     let strip = tests.recent.iter().map(|run| mark(run.outcome));
     output::line(&[(PLAIN, "  ")].into_iter().chain(strip).chain([(PLAIN, "  "), (DIM, &*facts)]).collect::<Vec<_>>())?;
     for FailingNow { failure, is_new, .. } in &tests.failing {
-        let place = failure.file.as_deref().map(|file| format!("  {}", place(file, failure.line))).unwrap_or_default();
+        let place =
+            failure.file.as_deref().map(|file| format!("  {}", words::place(file, failure.line))).unwrap_or_default();
         let label = if *is_new { "  new      " } else { "  failing  " };
         output::line(&[(BAD, label), (PLAIN, &words::line(&failure.name, 300)), (DIM, &place)])?;
         if !failure.message.is_empty() && failure.message != run.output_tail {
@@ -106,7 +107,7 @@ pub fn every_run(cx: &Context) -> Result<()> {
         rows.push(vec![
             (DIM, entry.id.to_string()),
             (DIM, words::moment(entry.event.at)),
-            (PLAIN, row.project.unwrap_or_default()),
+            (PLAIN, words::name(&row.project.unwrap_or_default())),
             (output::style_of(row.tone), words::dotted([Some(row.title), Some(row.note)])),
         ]);
         Ok(())

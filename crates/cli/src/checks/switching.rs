@@ -6,28 +6,23 @@ use clap::{
     Args,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use config::{
-    checks::{CheckName, When},
-    edit::Scope,
-};
+use config::checks::{CheckName, When};
 
 use crate::{
     context::Context,
     output::{self, BOLD, DIM, GOOD, PLAIN, WARNING},
+    whom::{Target, Whom},
 };
 
 const AWAITS_TRUST: &str = "The team's .claude/tenterhook.toml runs nothing until you run `tenterhook trust`.";
 
 #[derive(Args)]
 pub struct Change {
+    /// `checks` says what each one does
     #[arg(value_parser = PossibleValuesParser::new(CheckName::ALL.map(CheckName::name)).try_map(|name| name.parse::<CheckName>()))]
     check: CheckName,
-    /// For every project, as your default
-    #[arg(long, conflicts_with = "team")]
-    global: bool,
-    /// For everyone, in the repository's .claude/tenterhook.toml
-    #[arg(long)]
-    team: bool,
+    #[command(flatten)]
+    whom: Whom,
     /// What to run instead of the detected tool; '' detects it again. A file's path goes in as {file}
     #[arg(long, value_name = "CMD", allow_hyphen_values = true)]
     command: Option<String>,
@@ -63,13 +58,8 @@ fn when_named(name: String) -> When {
 
 impl Change {
     pub fn run(self, cx: &Context, on: bool) -> Result<()> {
-        let Self { check, global, team, mut command, glob, when, rounds, junit, prompt, timeout, .. } = self;
-        let (scope, place) = match (global, team) {
-            (true, _) => (Scope::User, "by default".to_owned()),
-            (_, true) => (Scope::Team, format!("for everyone in {}", cx.project()?.name())),
-            _ => (Scope::Project, format!("in {}", cx.project()?.name())),
-        };
-        let project = (!global).then(|| cx.checkout()).transpose()?;
+        let Self { check, whom, mut command, glob, when, rounds, junit, prompt, timeout, .. } = self;
+        let Target { scope, project, words } = whom.target(cx)?;
         let reminders = (self.clear_reminders || !self.reminder.is_empty()).then(|| {
             let mut all = if self.clear_reminders { Vec::new() } else { cx.app.reminders(scope, project.as_deref()) };
             let new: Vec<_> = self.reminder.into_iter().filter(|reminder| !all.contains(reminder)).collect();
@@ -80,7 +70,7 @@ impl Change {
         let choices =
             CheckChoices { enabled: Some(on), command, by_glob, when, rounds, junit, prompt, reminders, timeout };
         let change = cx.app.change_check(scope, project.as_deref(), check, &choices, cx.dry_run)?;
-        cx.report(&change, &format!("The {check} check is {} {place}.", state(on)))?;
+        cx.report(&change, &format!("The {check} check is {} {words}.", state(on)))?;
         if cx.dry_run || cx.json { Ok(()) } else { explain(cx, project, check, on) }
     }
 }
@@ -108,7 +98,9 @@ fn explain(cx: &Context, project: Option<String>, check: CheckName, on: bool) ->
 }
 
 pub fn list(cx: &Context, global: bool) -> Result<()> {
-    let view = cx.app.checks_view((!global).then(|| cx.checkout()).transpose()?)?;
+    let project = cx.checkout_unless(global)?;
+    cx.app.settings(project.as_deref()).problems.iter().for_each(|it| output::complain("warning", &it.to_string()));
+    let view = cx.app.checks_view(project)?;
     if cx.json {
         return view.checks.iter().try_for_each(output::json);
     }

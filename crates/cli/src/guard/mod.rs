@@ -31,7 +31,7 @@ pub enum Command {
         tool: String,
     },
     /// List, add, switch and replay the guard's rules
-    #[command(after_help = "Example:\n  tenterhook rules")]
+    #[command(after_help = "Examples:\n  tenterhook rules\n  tenterhook rules mode force-push deny")]
     Rules {
         #[command(subcommand)]
         command: Option<rules::Command>,
@@ -45,10 +45,16 @@ pub enum Command {
     },
     /// Let a call that the guard blocked through once, within ten minutes
     #[command(after_help = "Example:\n  tenterhook allow 1")]
-    Allow { id: Id },
+    Allow {
+        /// The number at the start of its line in `log`
+        id: Id,
+    },
     /// Print a blocked change as a patch
     #[command(after_help = "Example:\n  tenterhook patch 1 | git apply")]
-    Patch { id: Id },
+    Patch {
+        /// The number at the start of its line in `log`
+        id: Id,
+    },
 }
 
 impl Command {

@@ -1,5 +1,5 @@
 use anstyle::Style;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use app::{
     rules::{GuardEdit, GuardView, RECENT_DAYS, Replayed},
     words,
@@ -18,6 +18,7 @@ use history::Id;
 use crate::{
     context::Context,
     output::{self, BAD, BOLD, DIM, PLAIN, WARNING},
+    whom::{Target, Whom},
 };
 
 #[derive(Subcommand)]
@@ -33,7 +34,9 @@ pub enum Command {
     /// Switch a rule to deny, ask, watch or off, or back to its default
     #[command(after_help = "Example:\n  tenterhook rules mode force-push deny --global")]
     Mode {
+        /// As `rules` lists it
         rule: String,
+        /// With watch, the call goes ahead and is recorded
         #[arg(value_parser = ["deny", "ask", "watch", "off", "default"])]
         mode: String,
         #[command(flatten)]
@@ -42,6 +45,7 @@ pub enum Command {
     /// Stop nothing, and only record what would have been stopped
     #[command(after_help = "Example:\n  tenterhook rules watch-only on")]
     WatchOnly {
+        /// While it is on, the guard stops nothing
         #[arg(value_parser = ["on", "off"])]
         state: String,
         #[command(flatten)]
@@ -52,6 +56,7 @@ pub enum Command {
         after_help = "Examples:\n  tenterhook rules exempt secret-files --path ./demo/.env\n  tenterhook rules exempt --like 1"
     )]
     Exempt {
+        /// As `rules` lists it
         #[arg(required_unless_present = "like", conflicts_with = "like")]
         rule: Option<String>,
         #[command(flatten)]
@@ -64,10 +69,14 @@ pub enum Command {
     },
     /// Remove a rule of your own by its name, or an exception by its id
     #[command(after_help = "Example:\n  tenterhook rules remove migrations")]
-    Remove { name: String },
+    Remove {
+        /// As `rules` lists it
+        name: String,
+    },
     /// List the recent calls that a rule would have stopped
     #[command(after_help = "Example:\n  tenterhook rules replay lockfiles")]
     Replay {
+        /// As `rules` lists it
         rule: String,
         /// In every project
         #[arg(long)]
@@ -77,6 +86,7 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Add {
+    /// A new name, such as migrations
     name: String,
     #[command(flatten)]
     conditions: Conditions,
@@ -92,6 +102,7 @@ pub struct Add {
     /// The whole name of a new file does not match this
     #[arg(long, value_name = "REGEX")]
     file_names: Option<Pattern>,
+    /// What to do about a call that matches
     #[arg(long, default_value = "deny", value_parser = PossibleValuesParser::new(["deny", "ask", "watch"]).map(|name| mode_named(&name).unwrap_or_default()))]
     mode: Mode,
     /// What Claude is told. Say what to do instead
@@ -115,16 +126,6 @@ pub struct Conditions {
     /// Take these three from an event in the log
     #[arg(long, value_name = "ID", conflicts_with_all = ["paths", "commands", "tools"])]
     like: Option<Id>,
-}
-
-#[derive(Args)]
-pub struct Whom {
-    /// For you in every project, instead of in this one
-    #[arg(long)]
-    global: bool,
-    /// For everyone in this repository, in .claude/tenterhook.toml
-    #[arg(long, conflicts_with = "global")]
-    team: bool,
 }
 
 fn glob(text: &str) -> Result<Glob, String> {
@@ -152,18 +153,25 @@ impl Command {
             Self::Add(add) => add.run(cx),
             Self::Mode { rule, mode, whom } => {
                 let done = format!("`{rule}` is set to {mode}");
-                whom.edit(cx, GuardEdit::SetMode { name: rule, mode: mode_named(&mode) }, None, &done)
+                save(cx, &whom, GuardEdit::SetMode { name: rule, mode: mode_named(&mode) }, None, &done)
             }
             Self::WatchOnly { state, whom } => {
-                whom.edit(cx, GuardEdit::WatchOnly { on: state == "on" }, None, &format!("Watch only is {state}"))
+                save(cx, &whom, GuardEdit::WatchOnly { on: state == "on" }, None, &format!("Watch only is {state}"))
             }
             Self::Exempt { rule, conditions: Conditions { paths, commands, tools, like }, message, whom } => {
                 let typed = Exemption { rule: rule.unwrap_or_default(), paths, commands, tools, ..Default::default() };
                 let exemption = like.map_or(Ok(typed), |id| cx.app.exemption_from(id))?;
+                let is_blank =
+                    exemption.paths.is_empty() && exemption.commands.is_empty() && exemption.tools.is_empty();
+                ensure!(
+                    like.is_none() || !is_blank,
+                    "no exception follows from that event; it may have one already, or else name the rule with --path or --command"
+                );
                 let exemption = Exemption { message: message.unwrap_or_default(), ..exemption };
                 let done = format!("`{}` has an exception ({})", exemption.rule, exemption.conditions());
-                whom.edit(
+                save(
                     cx,
+                    &whom,
                     GuardEdit::Exempt { exemption: exemption.clone() },
                     Some(Replayed::Exemption(exemption)),
                     &done,
@@ -174,9 +182,7 @@ impl Command {
                 let change = cx.app.edit_guard(Some(cx.checkout()?), scope, edit, cx.dry_run)?;
                 cx.report(&change, &format!("`{name}` is removed."))
             }
-            Self::Replay { rule, global } => {
-                replay(cx, Whom { global, team: false }.project(cx)?, Replayed::Named(rule))
-            }
+            Self::Replay { rule, global } => replay(cx, cx.checkout_unless(global)?, Replayed::Named(rule)),
         }
     }
 }
@@ -189,31 +195,20 @@ impl Add {
         let (reads, message) = (reads || like.reads, message.unwrap_or_default());
         let rule = Rule { name, mode, message, reads, input, new_text, file_names, ..like };
         let done = format!("`{}` ({}) is set to {}", rule.name, rule.conditions(), mode.name());
-        whom.edit(cx, GuardEdit::AddRule { rule: rule.clone() }, Some(Replayed::Rule(rule)), &done)
+        save(cx, &whom, GuardEdit::AddRule { rule: rule.clone() }, Some(Replayed::Rule(rule)), &done)
     }
 }
 
-impl Whom {
-    fn project(&self, cx: &Context) -> Result<Option<String>> {
-        (!self.global).then(|| cx.checkout()).transpose()
+fn save(cx: &Context, whom: &Whom, edit: GuardEdit, preview: Option<Replayed>, done: &str) -> Result<()> {
+    let Target { scope, project, words } = whom.target(cx)?;
+    if let Some(subject) = preview.filter(|_| !cx.json) {
+        // What would be refused is not worth a replay.
+        cx.app.edit_guard(project.clone(), scope, edit.clone(), true)?;
+        replay(cx, project.clone(), subject)?;
     }
-
-    fn edit(&self, cx: &Context, edit: GuardEdit, preview: Option<Replayed>, done: &str) -> Result<()> {
-        let (scope, place) = match (self.global, self.team) {
-            (true, _) => (Scope::User, "by default".to_owned()),
-            (_, true) => (Scope::Team, format!("for everyone in {}", cx.project()?.name())),
-            _ => (Scope::Project, format!("for you in {}", cx.project()?.name())),
-        };
-        let project = self.project(cx)?;
-        if let Some(subject) = preview.filter(|_| !cx.json) {
-            // What would be refused is not worth a replay.
-            cx.app.edit_guard(project.clone(), scope, edit.clone(), true)?;
-            replay(cx, project.clone(), subject)?;
-        }
-        cx.report(&cx.app.edit_guard(project.clone(), scope, edit, cx.dry_run)?, &format!("{done} {place}."))?;
-        warn_of_trust(cx, project.as_deref().filter(|_| self.team));
-        Ok(())
-    }
+    cx.report(&cx.app.edit_guard(project.clone(), scope, edit, cx.dry_run)?, &format!("{done} {words}."))?;
+    warn_of_trust(cx, project.as_deref().filter(|_| scope == Scope::Team));
+    Ok(())
 }
 
 fn warn_of_trust(cx: &Context, project: Option<&str>) {

@@ -65,7 +65,7 @@ pub struct Form {
     #[arg(long, value_name = "TEXT")]
     status_message: Option<String>,
     /// The settings file: yours for every project, the team's, or yours for this project
-    #[arg(long)]
+    #[arg(long, value_name = "FILE")]
     to: Option<File>,
 }
 
