@@ -85,7 +85,7 @@ fn photograph(sandbox: &Sandbox, file: &std::path::Path, view: Option<&str>, dar
     let desktop = Desktop::start(sandbox);
     desktop.set_theme(if dark { Theme::Dark } else { Theme::Light });
     let window = Window::open(&desktop);
-    window.resize(1180, 760);
+    window.resize(1240, 760);
     let _sessions = day::play(sandbox, &mut || true);
     window.wait_for_text(projects::LAST);
     if let Some(view) = view {
