@@ -1,7 +1,12 @@
 //! Tolerant reading: a field of an unexpected type counts as absent.
 
+use std::path::Path;
+
 use serde::de::DeserializeOwned;
 use serde_json::Value;
+
+/// No program can be started in a folder with a longer path.
+const MAX_FOLDER_BYTES: usize = 4_096;
 
 pub fn text<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
     object.get(field)?.as_str()
@@ -9,6 +14,11 @@ pub fn text<'a>(object: &'a Value, field: &str) -> Option<&'a str> {
 
 pub fn owned(object: &Value, field: &str) -> Option<String> {
     text(object, field).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+/// The client's current folder. Each folder above it will be looked at, so it must be one that can exist.
+pub fn cwd(object: &Value) -> Option<&Path> {
+    text(object, "cwd").filter(|cwd| (1..=MAX_FOLDER_BYTES).contains(&cwd.len())).map(Path::new)
 }
 
 pub fn is_true(object: &Value, field: &str) -> bool {
@@ -55,6 +65,12 @@ fn without_lone_surrogates(json: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_folder_that_cannot_exist_counts_as_absent() {
+        let is_taken = |cwd: &str| super::cwd(&serde_json::json!({ "cwd": cwd })).is_some();
+        assert!(is_taken("/a") && !is_taken("") && !is_taken(&"/a".repeat(30_000)));
+    }
+
     #[test]
     fn half_an_emoji_is_replaced_and_a_whole_one_stays() {
         let text: String = super::parse(r#""\ud83d \ud83d\ude00 \\ud83d \ude00""#).unwrap();

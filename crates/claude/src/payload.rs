@@ -110,7 +110,7 @@ impl Payload {
             session: owned(&fields, "session_id").or_else(|| owned(&fields, "conversation_id")),
             turn: ["prompt_id", "generation_id", "turn_id"].iter().find_map(|field| owned(&fields, field)),
             subagent: owned(&fields, "agent_id"),
-            cwd: text(&fields, "cwd").filter(|cwd| !cwd.is_empty()).or(workspace).map(PathBuf::from),
+            cwd: json::cwd(&fields).map(PathBuf::from).or(workspace.map(PathBuf::from)),
             hook: hook(&name, &mut fields).with_context(|| format!("its {name} event is incomplete"))?,
             transcript,
             name,

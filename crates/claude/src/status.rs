@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::{
     Environment, Home, environment,
-    json::{owned, text},
+    json::{self, owned, text},
 };
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +65,7 @@ fn read(path: &Path) -> Option<Status> {
         session: owned(&fields, "sessionId")?,
         pid,
         started: text(&fields, "procStart").filter(|_| cfg!(target_os = "linux")).and_then(|ticks| ticks.parse().ok()),
-        cwd: text(&fields, "cwd")?.into(),
+        cwd: json::cwd(&fields)?.into(),
         title: owned(&fields, "name").filter(|_| text(&fields, "nameSource") != Some("derived")),
         headless,
         nested: pid.is_some_and(|pid| Environment::is_nested(pid, headless)),

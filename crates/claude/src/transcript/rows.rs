@@ -61,7 +61,7 @@ impl Rows {
     /// The first row with a folder says which project the session is in, wherever reading goes on from.
     pub fn recall_start(&mut self, first_rows: impl Iterator<Item = Vec<u8>>) {
         let mut rows = first_rows.filter_map(|line| json::parse::<Value>(str::from_utf8(&line).ok()?).ok());
-        self.start_dir = rows.find_map(|row| text(&row, "cwd").map(PathBuf::from));
+        self.start_dir = rows.find_map(|row| json::cwd(&row).map(PathBuf::from));
     }
 
     pub fn oldest_open_call(&self) -> Option<u64> {
@@ -103,7 +103,7 @@ impl Rows {
     }
 
     fn follow_origin(&mut self, row: &Value) {
-        if let Some(cwd) = text(row, "cwd").map(Path::new).filter(|cwd| *cwd != self.cwd) {
+        if let Some(cwd) = json::cwd(row).filter(|cwd| *cwd != self.cwd) {
             let project = Project::of_agent(self.start_dir.get_or_insert_with(|| cwd.to_owned()), cwd);
             let Origin { project, worktree, cwd: folder, .. } = Origin::new(AGENT, &project, cwd);
             self.origin = Origin { project, worktree, cwd: folder, ..std::mem::take(&mut self.origin) };
