@@ -117,8 +117,11 @@ pub fn quote_placeholders(command: &str) -> String {
         let is_whole = |name: &str, after: &str| {
             name.ends_with('}') || !after.starts_with(|c: char| c.is_alphanumeric() || c == '_')
         };
-        let name = NAMES.into_iter().find(|name| rest.strip_prefix(name).is_some_and(|after| is_whole(name, after)));
-        if let Some(name) = name.filter(|_| open.is_none()) {
+        let is_here = |name: &&str| rest.strip_prefix(*name).is_some_and(|after| is_whole(name, after));
+        if next == '$'
+            && open.is_none()
+            && let Some(name) = NAMES.into_iter().find(is_here)
+        {
             quoted.extend(["\"", name, "\""]);
             rest = &rest[name.len()..];
             continue;

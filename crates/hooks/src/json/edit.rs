@@ -130,7 +130,8 @@ impl Document {
             return self.remove(pointer);
         }
         // Removing a key that is written twice would bring the hidden one to life.
-        let must_stay = container.is_empty() || !self.hidden_keys(parent(container)).is_empty();
+        let is_container = |(key, _): &(&str, usize)| super::pointer(parent(container), key) == container;
+        let must_stay = container.is_empty() || self.hidden_keys(parent(container)).iter().any(is_container);
         match self.vacancies.remove(container) {
             Some(file) if container.is_empty() => self.rewrite(file),
             Some(Some(empty)) => self.replace_raw(container, &empty),

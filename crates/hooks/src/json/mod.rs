@@ -5,9 +5,10 @@ mod edit;
 mod layout;
 
 use std::{
-    collections::{BTreeMap, HashSet},
+    collections::{BTreeMap, HashMap, HashSet},
     ops::Range,
     path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use jsonc_parser::{
@@ -53,6 +54,8 @@ struct Node {
     start: usize,
     value: Range<usize>,
     children: Vec<Node>,
+    /// The places of an object's members, once one has been looked for.
+    by_key: OnceLock<HashMap<String, usize>>,
 }
 
 impl Node {
@@ -69,6 +72,7 @@ impl Node {
             start: offset + key.map_or(value.start(), Ranged::start),
             value: offset + value.start()..offset + value.end(),
             children,
+            by_key: OnceLock::new(),
         }
     }
 
@@ -77,8 +81,9 @@ impl Node {
         if self.children.first()?.key.is_none() {
             return step.parse().ok().filter(|index| *index < self.children.len());
         }
-        let key = step.replace("~1", "/").replace("~0", "~");
-        self.children.iter().rposition(|child| child.key.as_deref() == Some(&key))
+        let keys = self.children.iter().filter_map(|child| child.key.clone());
+        let by_key = self.by_key.get_or_init(|| keys.zip(0..).collect());
+        by_key.get(&step.replace("~1", "/").replace("~0", "~")).copied()
     }
 }
 

@@ -76,3 +76,14 @@ fn jobs_that_we_already_do_are_recognised() {
     world.apply(world.files.set_enabled(&world.project, &world.files.double_notifiers()[0].id, false));
     assert!(world.files.double_notifiers().is_empty());
 }
+
+#[test]
+fn off_and_on_gives_the_same_bytes_beside_a_key_that_is_written_twice() {
+    let world = World::new();
+    let text = r#"{"model": "a", "model": "b", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "x"}]}]}}"#;
+    world.put(User, text);
+    for is_on in [false, true] {
+        world.apply(world.files.set_enabled(&world.project, &world.id("x"), is_on));
+    }
+    assert_eq!(world.text(User).unwrap(), text);
+}
