@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use shell::is_among;
 
 const NODE_VERBS: &str = "install i ci add remove rm uninstall un update up upgrade dedupe prune audit link version";
 /// Git brings in what a package manager wrote elsewhere.
@@ -34,10 +35,6 @@ const MANAGERS: &[(&str, &str, &str, &str)] = &[
     (".terraform.lock.hcl", "versions.tf", "terraform tofu", ""),
 ];
 
-fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
-}
-
 fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
@@ -58,19 +55,19 @@ impl Evidence {
             let words: Vec<_> =
                 words.map(|word| base_name(word).trim_end_matches(".exe").trim_end_matches(".cmd")).collect();
             let runs = |programs: &str, verbs: &str| {
-                words.iter().position(|word| has(programs, word)).is_some_and(|at| {
+                words.iter().position(|word| is_among(word, programs)).is_some_and(|at| {
                     let rest = &words[at + 1..];
                     // Bare `yarn` installs.
                     verbs.is_empty()
                         || rest.iter().all(|word| word.starts_with('-'))
-                        || rest.iter().any(|word| has(verbs, word))
+                        || rest.iter().any(|word| is_among(word, verbs))
                 })
             };
             self.git_moved_files |= runs("git", GIT_VERBS);
             for (lockfiles, _, programs, verbs) in MANAGERS {
                 if runs(programs, verbs) {
                     self.managers_run.insert((*programs).to_owned());
-                } else if words.first() != Some(&"git") && words.iter().any(|word| has(lockfiles, word)) {
+                } else if words.first() != Some(&"git") && words.iter().any(|word| is_among(word, lockfiles)) {
                     self.named_by_others.insert((*programs).to_owned());
                 }
             }
@@ -79,10 +76,12 @@ impl Evidence {
 
     /// A script may hide the package manager, but then the manifest has usually changed too.
     pub fn explains(&self, file: &str, changed: &BTreeSet<String>) -> bool {
-        MANAGERS.iter().filter(|(lockfiles, ..)| has(lockfiles, base_name(file))).any(|(_, manifest, programs, _)| {
-            let is_indirect = self.git_moved_files || changed.iter().any(|other| base_name(other) == *manifest);
-            self.managers_run.contains(*programs) || (is_indirect && !self.named_by_others.contains(*programs))
-        })
+        MANAGERS.iter().filter(|(lockfiles, ..)| is_among(base_name(file), lockfiles)).any(
+            |(_, manifest, programs, _)| {
+                let is_indirect = self.git_moved_files || changed.iter().any(|other| base_name(other) == *manifest);
+                self.managers_run.contains(*programs) || (is_indirect && !self.named_by_others.contains(*programs))
+            },
+        )
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 pub fn is_generated_folder(name: &str) -> bool {
     const NAMES: &str = ".git node_modules target dist build coverage vendor Pods .venv venv .tox __pycache__ \
         .pytest_cache .mypy_cache .ruff_cache .cache .gradle .next .nuxt .svelte-kit .turbo .terraform";
-    NAMES.split(' ').any(|generated| generated == name)
+    shell::is_among(name, NAMES)
 }
 
 /// With forward slashes, as git and globs have it.

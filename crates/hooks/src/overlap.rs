@@ -1,10 +1,11 @@
 //! Hooks whose job Tenterhook already does.
 
 use config::Project;
+use shell::is_among;
 
 use crate::{
     Files, Hook, Listing, Source,
-    script::{Call, Code, is_among},
+    script::{Call, Code},
 };
 
 const NOTIFIERS: [&str; 6] =

@@ -2,16 +2,12 @@
 
 use std::path::PathBuf;
 
-use shell::Command;
+use shell::{Command, is_among};
 
 const MAX_SCRIPT_BYTES: u64 = 256 * 1024;
 const SHELLS: &str = "sh bash dash zsh";
 const INTERPRETERS: &str = "sh bash dash zsh python node bun deno tsx ruby perl php pwsh powershell source .";
 const EXTENSIONS: &str = "sh bash zsh py js mjs cjs ts mts rb pl php ps1";
-
-pub fn is_among(word: &str, words: &str) -> bool {
-    words.split_whitespace().any(|known| known == word)
-}
 
 /// Shell text: the hook's own command, or a script that it leads to.
 pub struct Code {

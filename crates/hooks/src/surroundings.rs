@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use config::Project;
-use shell::{Analysis, Command, Start};
+use shell::{Analysis, Command, Start, is_among};
 
 use crate::{
     Files, Hook, handler,
     list::Setup,
-    script::{Call, Code, Script, is_among},
+    script::{Call, Code, Script},
 };
 
 const MAX_SCRIPTS: usize = 8;

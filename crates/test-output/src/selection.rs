@@ -1,6 +1,7 @@
 //! Which tests a command's arguments ask for.
 
 use journal::{TestSelection, TestTarget, Text};
+use shell::is_among;
 
 use crate::{
     command::Launch,
@@ -26,10 +27,6 @@ const EXCLUDING_ALONE: &str = "--changed --onlyChanged --only-changed --changedS
 /// Words of a script's name that do not set it apart from the project's usual tests.
 const USUAL: &str = "run all check ci verify coverage cov tox nox sh bash py js mjs ps1 cmd bat";
 
-pub fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| !entry.is_empty() && entry == word)
-}
-
 pub fn read(launch: &Launch, runner: &Runner, places: &Places) -> TestSelection {
     let mut selection = TestSelection {
         script: launch.script.as_ref().map(|script| format!("{} {script}", launch.tool).trim().into()),
@@ -37,27 +34,27 @@ pub fn read(launch: &Launch, runner: &Runner, places: &Places) -> TestSelection 
         suite: launch.suite.iter().map(|word| word.as_str().into()).collect(),
         ..TestSelection::default()
     };
-    let is_usual = |word| is_test_word(word) && word != "e2e" || has(USUAL, word);
+    let is_usual = |word| is_test_word(word) && word != "e2e" || is_among(word, USUAL);
     selection.suite.extend(launch.script.as_deref().filter(|script| !words(script).all(is_usual)).map(Text::from));
 
     let mut arguments = launch.arguments.iter().map(String::as_str).take(MOST_ARGUMENTS).peekable();
     while let Some(argument) = arguments.next() {
         let (flag, attached) = split_option(argument);
-        let is_numeric = has(NUMERIC, flag) && arguments.peek().is_some_and(|it| is_number(it) || *it == "auto");
+        let is_numeric = is_among(flag, NUMERIC) && arguments.peek().is_some_and(|it| is_number(it) || *it == "auto");
         let mut value = || attached.or_else(|| arguments.next_if(|next| !next.starts_with('-'))).unwrap_or_default();
-        if has(runner.name_options, flag) {
+        if is_among(flag, runner.name_options) {
             selection.names.push(value().into());
-        } else if has(runner.suite_switches, argument) {
+        } else if is_among(argument, runner.suite_switches) {
             selection.suite.push(argument.into());
-        } else if has(runner.suite_options, flag) || has(SUITE, flag) {
+        } else if is_among(flag, runner.suite_options) || is_among(flag, SUITE) {
             selection.suite.push(format!("{flag} {}", value()).into());
-        } else if has(runner.excluding_options, flag) || has(EXCLUDING, flag) {
+        } else if is_among(flag, runner.excluding_options) || is_among(flag, EXCLUDING) {
             selection.exclusions.push(format!("{flag} {}", value()).into());
-        } else if has(EXCLUDING_ALONE, flag) {
+        } else if is_among(flag, EXCLUDING_ALONE) {
             selection.exclusions.push(argument.into());
-        } else if has(NEUTRAL, flag) || has(runner.neutral_options, flag) || is_numeric {
+        } else if is_among(flag, NEUTRAL) || is_among(flag, runner.neutral_options) || is_numeric {
             value();
-        } else if !argument.starts_with('-') && !has(runner.neutral_words, argument) {
+        } else if !argument.starts_with('-') && !is_among(argument, runner.neutral_words) {
             add_operand(&mut selection, argument, runner.operand, places);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use shell::Operator;
+use shell::{Operator, is_among};
 
 use super::{
     Doctor, Finding, Kind,
@@ -14,7 +14,7 @@ use super::{
 use crate::{
     Event, Hook,
     json::pointer,
-    script::{Call, Code, Script, is_among},
+    script::{Call, Code, Script},
     surroundings::{Surroundings, quote_placeholders},
 };
 

@@ -1,9 +1,11 @@
 //! Commands that start well, and then do not do what their author meant.
 
+use shell::is_among;
+
 use super::{Finding, Kind};
 use crate::{
     Hook,
-    script::{Call, Code, is_among},
+    script::{Call, Code},
 };
 
 pub(super) fn endless_stop(hook: &Hook, codes: &[Code], call: &Call) -> Option<Finding> {

@@ -1,6 +1,8 @@
 //! The top-level keys for which Claude Code 2.1.358 was seen to ignore the whole file when the type is wrong.
 //! It forgives the other keys that it knows, and every key that it does not.
 
+use shell::is_among;
+
 use super::Shape::{self, AnyList, Either, Flag, List, Map, Number, Object, Positive, Text, Word};
 
 const FLAGS: &str = "\
@@ -34,7 +36,6 @@ const OBJECTS: &str = "\
 const MODES: Shape = Word(&["acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"]);
 
 pub(super) fn shape_of(key: &str) -> Option<Shape> {
-    let is_in = |keys: &str| keys.split(' ').any(|known| known == key);
     Some(match key {
         "hooks" => return None,
         "permissions" => Object(
@@ -67,10 +68,10 @@ pub(super) fn shape_of(key: &str) -> Option<Shape> {
         "disableAutoMode" | "disableDeepLinkRegistration" => Word(&["disable"]),
         "daemonColdStart" => Word(&["transient", "ask"]),
         "defaultView" => Word(&["chat", "transcript"]),
-        _ if is_in(FLAGS) => Flag,
-        _ if is_in(TEXTS) => Text,
-        _ if is_in(LISTS) => List(&Text),
-        _ if is_in(OBJECTS) => Object(&[], &[]),
+        _ if is_among(key, FLAGS) => Flag,
+        _ if is_among(key, TEXTS) => Text,
+        _ if is_among(key, LISTS) => List(&Text),
+        _ if is_among(key, OBJECTS) => Object(&[], &[]),
         _ => return None,
     })
 }

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use shell::is_among;
+
 use super::{quick_look::never_runs_tests, steps::Step};
 use crate::{
     places::tidy,
     runners::{self, Runner},
     scan::{file_name, is_test_word, split_option, words},
-    selection::has,
 };
 
 /// Programs that run the command that follows their own options.
@@ -64,11 +65,14 @@ impl Launch {
 
     pub(super) fn read(step: &Step) -> Option<Self> {
         let line = &step.words;
-        if never_runs_tests(line.first()?) || line[0] == "command" || line.iter().any(|word| has(NOT_RUNNING, word)) {
+        if never_runs_tests(line.first()?)
+            || line[0] == "command"
+            || line.iter().any(|word| is_among(word, NOT_RUNNING))
+        {
             return None;
         }
         let mut launch = Self::opaque("", &step.folder);
-        for pair in step.wrapper.windows(2).filter(|pair| has(WRAPPER_OPTIONS, &pair[0])) {
+        for pair in step.wrapper.windows(2).filter(|pair| is_among(&pair[0], WRAPPER_OPTIONS)) {
             launch.take_option(&pair[0], &pair[1]);
         }
         let mut at = 0;
@@ -80,26 +84,26 @@ impl Launch {
             if let Some((runner, arguments)) = named_runner(&line[at..]) {
                 let is_listing = arguments.first().is_some_and(|word| word == "list" || word == "init");
                 return (!is_listing).then_some(Self { runner: Some(runner), script: None, arguments, ..launch });
-            } else if has("-c -e -r -p", word) && has("python python3 node ruby php", tool)
-                || at > 0 && has(MANAGING, word) && !has("make just run", &line[at - 1])
+            } else if is_among(word, "-c -e -r -p") && is_among(tool, "python python3 node ruby php")
+                || at > 0 && is_among(word, MANAGING) && !is_among(&line[at - 1], "make just run")
             {
                 return None;
             } else if at > 0
-                && [FOLDER_OPTIONS, PACKAGE_OPTIONS, VALUED_OPTIONS, "workspace"].iter().any(|it| has(it, flag))
+                && [FOLDER_OPTIONS, PACKAGE_OPTIONS, VALUED_OPTIONS, "workspace"].iter().any(|it| is_among(flag, it))
             {
                 let value = attached.or(line.get(at + 1).map(String::as_str)).unwrap_or_default();
                 if flag != "-j" || value.parse::<u32>().is_ok() {
                     launch.take_option(flag, value);
                     at += usize::from(attached.is_none());
                 }
-            } else if has(WRAPPERS, name) || has(SCRIPT_RUNNERS, name) {
+            } else if is_among(name, WRAPPERS) || is_among(name, SCRIPT_RUNNERS) {
                 program = at;
             } else if tool == "cargo" && word == "run" {
                 return Some(launch.script(tool, false, &[]));
             } else if at > 0 && never_runs_tests(word) && word != "test" {
                 return None;
             } else if !(word.starts_with('-') || is_assignment(word) || at > 0 && is_own_operand(tool, word)) {
-                let is_task = at > 0 && has(SCRIPT_RUNNERS, tool) || word.contains(['/', '.']);
+                let is_task = at > 0 && is_among(tool, SCRIPT_RUNNERS) || word.contains(['/', '.']);
                 launch.tool = if at > 0 { tool } else { "" }.into();
                 return Some(launch.script(name, is_task, &line[at + 1..]));
             }
@@ -109,25 +113,27 @@ impl Launch {
     }
 
     fn take_option(&mut self, flag: &str, value: &str) {
-        if has(FOLDER_OPTIONS, flag) {
+        if is_among(flag, FOLDER_OPTIONS) {
             self.folder = tidy(&self.folder.join(value));
-        } else if !has(VALUED_OPTIONS, flag) {
+        } else if !is_among(flag, VALUED_OPTIONS) {
             self.suite.push(value.into());
         }
     }
 
     fn script(mut self, name: &str, is_task: bool, rest: &[String]) -> Self {
-        let is_for_something_else = |word| has("build compile lint gen generate setup data seed server watch", word);
+        let is_for_something_else =
+            |word| is_among(word, "build compile lint gen generate setup data seed server watch");
         let says_test = |name| words(name).any(is_test_word) && !words(name).any(is_for_something_else);
         let has_test_task = is_task
-            && (has(TAKING_GOALS, &self.tool) || self.tool.is_empty() || name.contains('.'))
+            && (is_among(&self.tool, TAKING_GOALS) || self.tool.is_empty() || name.contains('.'))
             && rest.iter().take_while(|word| !word.starts_with('-')).any(|word| word == "test");
         // A lone program such as `python test_api.py` may be anything: its output decides.
-        let is_source_file = name
-            .rsplit_once('.')
-            .is_some_and(|(stem, kind)| has("py js mjs ts rb php", kind) && !has("run_tests run-tests runtests", stem));
-        self.is_for_tests =
-            is_task && (says_test(name) || name == "t") && !is_source_file || has(OTHER_RUNNERS, name) || has_test_task;
+        let is_source_file = name.rsplit_once('.').is_some_and(|(stem, kind)| {
+            is_among(kind, "py js mjs ts rb php") && !is_among(stem, "run_tests run-tests runtests")
+        });
+        self.is_for_tests = is_task && (says_test(name) || name == "t") && !is_source_file
+            || is_among(name, OTHER_RUNNERS)
+            || has_test_task;
         self.script = Some(if name == "t" || has_test_task { "test" } else { name }.into());
         let test_task = rest.iter().position(|word| word == "test").filter(|_| has_test_task);
         let mut rest = rest[test_task.map_or(0, |at| at + 1)..].iter();
@@ -135,7 +141,7 @@ impl Launch {
             let (flag, attached) = split_option(word);
             if word == "--" {
                 self.arguments.extend(rest.by_ref().cloned());
-            } else if has("-w --workspace --prefix -C -e", flag) {
+            } else if is_among(flag, "-w --workspace --prefix -C -e") {
                 self.take_option(flag, attached.or_else(|| rest.next().map(String::as_str)).unwrap_or_default());
             } else if is_assignment(word) {
                 self.suite.push(word.clone());
@@ -152,9 +158,9 @@ impl Launch {
 
 /// An operand that belongs to a wrapper, such as a time limit or a container's name.
 fn is_own_operand(tool: &str, word: &str) -> bool {
-    has(TASK_LEADS, word)
+    is_among(word, TASK_LEADS)
         || word.starts_with(|c: char| c.is_ascii_digit() || c == '+')
-        || has("docker docker-compose podman conda mamba micromamba rustup direnv", tool) && !word.contains('/')
+        || is_among(tool, "docker docker-compose podman conda mamba micromamba rustup direnv") && !word.contains('/')
 }
 
 fn is_assignment(word: &str) -> bool {
@@ -177,7 +183,7 @@ fn named_runner(line: &[String]) -> Option<(&'static Runner, Vec<String>)> {
         let mut arguments: Vec<_> = arguments.iter().filter(|word| !word.starts_with('+')).cloned().collect();
         for word in wanted {
             // Build tools take several goals; the others take their subcommand first.
-            let takes_goals = has("maven gradle", runner.name) || word.starts_with('-');
+            let takes_goals = is_among(runner.name, "maven gradle") || word.starts_with('-');
             let at = match takes_goals {
                 true => arguments.iter().position(|it| it.rsplit(':').next() == Some(word)),
                 false => arguments.iter().position(|it| !it.starts_with('-')).filter(|at| arguments[*at] == word),

@@ -6,14 +6,13 @@ mod steps;
 
 pub use launch::Launch;
 pub use quick_look::may_run_tests;
-use shell::Operator;
+use shell::{Operator, is_among};
 use steps::Step;
 
 use crate::{
     Exit, Run, lines,
     runners::Runner,
     scan::{contains_any, file_name, split_option},
-    selection::has,
 };
 
 /// Commands that neither fail nor print in a way that could be taken for the tests.
@@ -61,13 +60,14 @@ impl Line {
         let (first, last) = (launches.first()?.0, launches.last()?.0);
         let is_redirected = steps[last].is_redirected;
         let shows_a_file =
-            |at: usize| has(VIEWERS, program(&steps[at])) && (at == 0 || steps[at - 1].link != Operator::Pipe);
+            |at: usize| is_among(program(&steps[at]), VIEWERS) && (at == 0 || steps[at - 1].link != Operator::Pipe);
         let is_for_tests = launches.iter().any(|(_, launch)| launch.is_for_tests);
         if !is_for_tests && !is_redirected && (0..steps.len()).any(shows_a_file) {
             return None;
         }
         let is_filter = |at: &usize| steps[at - 1].link == Operator::Pipe || is_redirected && shows_a_file(*at);
-        let earlier = steps[..first].iter().filter(|step| step.link == Operator::And && !has(QUIET, program(step)));
+        let earlier =
+            steps[..first].iter().filter(|step| step.link == Operator::And && !is_among(program(step), QUIET));
         Some(Self {
             exit: if is_known && run.exit != Exit::Code(0) { run.exit } else { own_exit(run.exit, &steps, last) },
             filters: (first + 1..steps.len()).filter(is_filter).map(|at| steps[at].words.clone()).collect(),
@@ -125,7 +125,7 @@ impl Line {
 
     pub fn has_option(&self, options: &str) -> bool {
         let mut arguments = self.launches.iter().flat_map(|launch| &launch.arguments);
-        arguments.any(|word| has(options, split_option(word).0))
+        arguments.any(|word| is_among(split_option(word).0, options))
     }
 
     /// For a failure in which no runner spoke: whether a command before the tests may be the one that failed.
@@ -152,8 +152,8 @@ fn own_exit(exit: Exit, steps: &[Step], tests: usize) -> Exit {
     let pipes_fail = steps[..tests].iter().any(|step| step.words.iter().any(|word| word == "pipefail"));
     let mut later = steps[tests..].iter().zip(&steps[tests + 1..]);
     let is_own = later.all(|(step, next)| match step.link {
-        Operator::Pipe => pipes_fail && (exit == Exit::Code(0) || has("tail tee cat", program(next))),
-        Operator::And => exit == Exit::Code(0) || has(QUIET, program(next)),
+        Operator::Pipe => pipes_fail && (exit == Exit::Code(0) || is_among(program(next), "tail tee cat")),
+        Operator::And => exit == Exit::Code(0) || is_among(program(next), QUIET),
         _ => false,
     });
     if is_own && steps[tests].link != Operator::Background { exit } else { Exit::Unknown }
