@@ -48,6 +48,7 @@ fn after_option(text: &str, dash: usize) -> Option<Range<usize>> {
         let command = before.rsplit(['|', ';']).next().and_then(|it| it.rsplit("&&").next()).unwrap_or(before);
         programs.iter().any(|program| command.contains(program))
     };
+    // MySQL takes a password only if it is attached: `-p shop` names a database.
     if option.starts_with("-p") && runs(&["mysql", "mariadb"]) {
         let attached = Value::at(text, dash + 2, b"");
         return attached.is_literal().then(|| attached.range());

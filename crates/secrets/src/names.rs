@@ -86,15 +86,18 @@ pub(crate) fn sound(name: &str) -> Option<Sound> {
     let last = words.next()?;
     let previous = words.next().unwrap_or_default();
     let ends_with =
-        |ending: &str| last.len() >= ending.len() && is_one_of(&last[last.len() - ending.len()..], &[ending]);
+        |ending: &str| last.len() >= ending.len() && last[last.len() - ending.len()..].eq_ignore_ascii_case(ending);
 
     if SECRET_ENDINGS.iter().any(|ending| ends_with(ending)) {
         Some(Sound::Secret)
     } else if is_one_of(last, &["authorization", "cookie"]) {
         Some(Sound::Header)
     } else if is_one_of(last, &["key"]) {
-        let is_variable = is_upper_case(name) && !is_one_of(previous, HARMLESS_KEYS);
-        is_one_of(previous, KINDS_OF_KEY).then_some(Sound::Secret).or(is_variable.then_some(Sound::Ambiguous))
+        if is_one_of(previous, KINDS_OF_KEY) {
+            Some(Sound::Secret)
+        } else {
+            (is_upper_case(name) && !is_one_of(previous, HARMLESS_KEYS)).then_some(Sound::Ambiguous)
+        }
     } else if is_one_of(last, AMBIGUOUS) && name != "PWD" {
         let is_certain = if is_one_of(last, &["token"]) {
             is_one_of(previous, KINDS_OF_TOKEN) || is_upper_case(name)

@@ -39,7 +39,8 @@ pub(crate) fn scan(text: &str) -> Vec<Candidate> {
             let body = &text[done.min(marker.start)..marker.start];
             let material = material_length(body.bytes().rev());
             let before = &body[..body.len() - material];
-            (marker.start - material - if is_short_body(before) { before.len() } else { 0 }..marker.end, material > 0)
+            let cut_line = if is_short_body(before) { before.len() } else { 0 };
+            (marker.start - material - cut_line..marker.end, material > 0)
         };
         done = range.end;
         if range != marker {
@@ -60,10 +61,10 @@ fn marker_at(text: &str, label: usize) -> Option<Marker> {
         _ => return None,
     };
     let mut end = label + LABEL.len();
-    end += [" BLOCK", " "]
-        .iter()
-        .find(|it| text[end..].strip_prefix(**it).is_some_and(|rest| rest.starts_with('-')))
-        .map_or(0, |it| it.len());
+    // PGP's label has a further word, and SSH2 puts a space before its dashes.
+    if let Some(suffix) = [" BLOCK-", " -"].iter().find(|suffix| text[end..].starts_with(**suffix)) {
+        end += suffix.len() - 1;
+    }
     end += count_while(bytes[end..].iter().take(5), |byte| byte == b'-');
     (dashes > 0).then_some(Marker { begins, range: words - dashes..end })
 }
@@ -82,9 +83,10 @@ fn material_length(bytes: impl Iterator<Item = u8>) -> usize {
             continue;
         }
         let has_both_cases = run.contains(char::is_uppercase) && run.contains(char::is_lowercase);
+        let room = if length == 0 { HEADERS } else { GAP };
         if run.len() >= MATERIAL && has_both_cases && looks_random(&run) {
             length = at;
-        } else if at - length > if length == 0 { HEADERS } else { GAP } {
+        } else if at - length > room {
             break;
         }
         run.clear();

@@ -48,35 +48,37 @@ pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
 fn scan_command(text: &str, floor: usize, word: Range<usize>, writer: Writer, ranges: &mut Vec<Range<usize>>) -> usize {
     let line_start = || text[floor..word.start].rfind('\n').map_or(floor, |at| floor + at + 1);
     let start = if matches!(writer, Writer::Copies | Writer::Other) { line_start() } else { word.start };
-    let end = unquoted(text, word.start, b";&\n");
+    let end = find_unquoted(text, word.start, b";&\n");
     if !writes_secret_file(&text[start..end], writer) {
         return end.max(word.end);
     }
     match writer {
-        Writer::Prints => values(text, word.end..unquoted(text, word.end, b">|;&\n"), b"'\"\n", true, ranges),
+        Writer::Prints => push_values(text, word.end..find_unquoted(text, word.end, b">|;&\n"), b"'\"\n", true, ranges),
         Writer::Substitutes => {
             let scripts = text[word.end..end].find(['\'', '"']).zip(text[word.end..end].rfind(['\'', '"']));
             if let Some((first, last)) = scripts {
-                values(text, word.end + first..word.end + last, b"'\"\n/|", true, ranges);
+                push_values(text, word.end + first..word.end + last, b"'\"\n/|", true, ranges);
             }
         }
-        Writer::Copies if text[word.end..].starts_with('<') => values(text, word.end..end, b"'\"\n ", false, ranges),
+        Writer::Copies if text[word.end..].starts_with('<') => {
+            push_values(text, word.end..end, b"'\"\n ", false, ranges)
+        }
         Writer::Copies => {
             let marker =
                 text[word.end..end].split(|c: char| !c.is_alphanumeric() && c != '_').find(|it| !it.is_empty());
             let body = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
             let lines = text[body..].split_inclusive('\n').take_while(|line| Some(line.trim()) != marker);
             let body = body..body + lines.map(str::len).sum::<usize>();
-            values(text, body.clone(), b"\n", true, ranges);
+            push_values(text, body.clone(), b"\n", true, ranges);
             return body.end;
         }
-        Writer::Other => values(text, start..end, b"'\"\n ", false, ranges),
+        Writer::Other => push_values(text, start..end, b"'\"\n ", false, ranges),
     }
     end
 }
 
 /// The first of `stops` outside quotes.
-fn unquoted(text: &str, from: usize, stops: &[u8]) -> usize {
+fn find_unquoted(text: &str, from: usize, stops: &[u8]) -> usize {
     let (limit, mut quote, mut is_escaped) = (text.floor_char_boundary(from + REACH), None, false);
     let is_stop = |&byte: &u8| {
         match quote {
@@ -111,7 +113,7 @@ fn writes_secret_file(command: &str, writer: Writer) -> bool {
 }
 
 /// In each piece, what follows its name. Quotes and the like stay, so that the command can still be parsed.
-fn values(text: &str, region: Range<usize>, breaks: &[u8], takes_nameless: bool, ranges: &mut Vec<Range<usize>>) {
+fn push_values(text: &str, region: Range<usize>, breaks: &[u8], takes_nameless: bool, ranges: &mut Vec<Range<usize>>) {
     let pieces = text[region].split(|c| u8::try_from(c).is_ok_and(|byte| breaks.contains(&byte)));
     for piece in pieces.flat_map(|piece| piece.split("\\n")).map(str::trim) {
         let named = piece.trim_start_matches("-e ").trim_start_matches("export ").trim_start_matches(['^', '#', ' ']);
@@ -130,6 +132,7 @@ fn values(text: &str, region: Range<usize>, breaks: &[u8], takes_nameless: bool,
             .strip_prefix('$')
             .is_some_and(|name| name.starts_with('(') || name.starts_with('{') || name.bytes().all(is_name_byte));
         if !(matches!(value, "" | "%s" | ".*" | ".*$") || is_reference) {
+            // `value` is a slice of `text`.
             let start = value.as_ptr().addr() - text.as_ptr().addr();
             ranges.push(start..start + value.len());
         }

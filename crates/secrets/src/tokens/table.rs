@@ -32,7 +32,7 @@ macro_rules! patterns {
     };
 }
 
-/// The first that matches wins.
+/// Each row has the fields of a [`Pattern`]: certain, kind, prefixes, alphabet, length, sample. The first match wins.
 pub(super) const PATTERNS: &[Pattern] = patterns! {
     true "Anthropic key" ["sk-ant-"] b"a_-" 24..=ANY, "api03-u8jzPde0IgxLd6GncfBA_epfJBd0Kh8oOOL8dKLzd";
     true "OpenAI key" ["sk-proj-", "sk-svcacct-", "sk-admin-"] b"a_-" 24..=ANY,
