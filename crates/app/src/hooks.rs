@@ -8,10 +8,11 @@ mod form;
 mod health;
 mod trials;
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use ::hooks::{Checked, Definition, Expectation, Finding, Hook, Kind, Permission, Sample, Trial};
 use anyhow::Result;
+use config::Project;
 use history::Id;
 use serde::Serialize;
 use ts_rs::TS;
@@ -87,23 +88,34 @@ pub struct Tally {
 
 impl App {
     pub fn hook_board(&self, project: String) -> Result<Board> {
-        let (files, place) = (self.files(), self.start_folder(Path::new(&project))?);
-        let (listing, overlaps, records) = (files.list(&place), files.overlaps(&place), self.hook_records(&place));
-        let mut findings = self.findings(std::slice::from_ref(&place));
+        let place = self.start_folder(Path::new(&project))?;
+        let mut board = self.hook_list(&place);
+        board.findings.splice(..0, self.files().connection_finding(self.own_bridge().as_deref()));
+        board.findings.extend(self.own_findings(std::slice::from_ref(&place)));
+        Ok(board)
+    }
+
+    /// The board without the findings on Tenterhook's own handlers and settings, which are slow to get for each project.
+    pub fn hook_list(&self, place: &Project) -> Board {
+        let (listing, records) = (self.files().list(place), self.hook_records(place));
+        let mut by_hook = HashMap::<_, Vec<_>>::new();
+        for finding in listing.findings {
+            by_hook.entry(finding.hook.clone()).or_default().push(finding);
+        }
         let view = |hook: Hook| {
-            let findings: Vec<_> = findings.extract_if(.., |it| it.hook.as_ref() == Some(&hook.id)).collect();
+            let findings = by_hook.remove(&Some(hook.id.clone())).unwrap_or_default();
             let health = records.health_of(&hook);
             HookView {
                 details: details(&hook, &health),
                 state: state(&hook, &health, &findings),
-                advice: overlaps.iter().find(|it| it.hook.id == hook.id).map(|it| it.advice),
+                advice: listing.jobs.get(&hook.id).map(|job| job.advice()),
                 hook,
                 health,
                 findings,
             }
         };
         let hooks = listing.hooks.into_iter().map(view).collect();
-        Ok(Board { hooks, findings, permissions: listing.permissions })
+        Board { hooks, findings: by_hook.remove(&None).unwrap_or_default(), permissions: listing.permissions }
     }
 
     pub fn hook_tally(&self, project: String) -> Result<Tally> {

@@ -32,7 +32,7 @@ pub use files::{Files, Source};
 pub use install::{Connection, ConnectionState, installed_config_dir};
 pub use list::{Control, Hook, Listing, Permission};
 pub use matcher::{Reach, TOOLS};
-pub use overlap::{Job, Overlap};
+pub use overlap::Job;
 pub use pause::Pause;
 pub use switch::{Decider, GlobalSwitch, Switch};
 pub use trial::{Checked, Expectation, Sample, Trial, Verdict};

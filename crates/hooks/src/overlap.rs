@@ -21,12 +21,6 @@ pub enum Job {
     Tests,
 }
 
-#[derive(Clone, Debug)]
-pub struct Overlap {
-    pub hook: Hook,
-    pub advice: &'static str,
-}
-
 impl Job {
     /// Only of a hook that the person could switch off by itself.
     pub(crate) fn of(hook: &Hook, codes: &[Code]) -> Option<Self> {
@@ -72,12 +66,6 @@ fn runs_tests(call: &Call) -> bool {
 }
 
 impl Files {
-    /// Among the enabled hooks in the settings files.
-    pub fn overlaps(&self, project: &Project) -> Vec<Overlap> {
-        let Listing { hooks, jobs, .. } = self.list(project);
-        hooks.into_iter().filter_map(|hook| Some(Overlap { advice: jobs.get(&hook.id)?.advice(), hook })).collect()
-    }
-
     /// The user's own hooks that would double our notifications. Their ids hold in every project.
     pub fn double_notifiers(&self) -> Vec<Hook> {
         let Listing { mut hooks, jobs, .. } = self.list(&Project::containing(&self.dirs.home));

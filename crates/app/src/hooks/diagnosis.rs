@@ -12,9 +12,7 @@ impl App {
     /// A fault in a file that the places share is told once.
     pub fn findings(&self, places: &[Project]) -> Vec<Finding> {
         let mut findings = self.files().doctor(places, self.own_bridge().as_deref());
-        let ours = [None].into_iter().chain(places.iter().map(Some)).flat_map(|place| self.own_findings(place));
-        let mut seen = HashSet::new();
-        findings.extend(ours.filter(|finding| seen.insert(finding.id.clone())));
+        findings.extend(self.own_findings(places));
         findings
     }
 
@@ -41,7 +39,14 @@ impl App {
         remarks
     }
 
-    fn own_findings(&self, place: Option<&Project>) -> Vec<Finding> {
+    /// The faults in our own settings.
+    pub(super) fn own_findings(&self, places: &[Project]) -> Vec<Finding> {
+        let all = [None].into_iter().chain(places.iter().map(Some)).flat_map(|place| self.own_findings_in(place));
+        let mut seen = HashSet::new();
+        all.filter(|finding| seen.insert(finding.id.clone())).collect()
+    }
+
+    fn own_findings_in(&self, place: Option<&Project>) -> Vec<Finding> {
         let project = place.map(|place| Project::containing(&place.checkout));
         let settings = Settings::load(&self.dirs, project.as_ref());
         let unreadable = settings.problems.iter().map(|problem| {

@@ -149,7 +149,7 @@ fn held_until(app: &App, notice: &Notice) -> Option<Millis> {
         return None;
     };
     let may_be_answered = || {
-        let hooks = app.files().list(&Project::containing(Path::new(notice.origin.checkout()?))).hooks;
+        let hooks = app.files().hooks(&Project::containing(Path::new(notice.origin.checkout()?)));
         hooks
             .into_iter()
             .find(|hook| hook.event == claude::Payload::PERMISSION_REQUEST && hook.enabled && !hook.is_ours)

@@ -18,7 +18,7 @@ const LONGEST_LINE: usize = 200;
 
 pub fn hooks(cx: &Context, all: bool) -> Result<()> {
     for place in super::places(cx, all)? {
-        let board = cx.app.hook_board(place.checkout.display().to_string())?;
+        let board = cx.app.hook_list(&place);
         if cx.json {
             for hook in &board.hooks {
                 let mut json = serde_json::to_value(hook)?;
