@@ -13,7 +13,8 @@ use crate::{
 };
 
 const SEAL_PAST_BYTES: u64 = 1024 * 1024;
-const BATCH_EVENTS: usize = 5_000;
+const BATCH_EVENTS: usize = 20_000;
+const BATCH_BYTES: u64 = 8 * 1024 * 1024;
 const MAX_RECORD_BYTES: u64 = 16 * 1024 * 1024;
 /// Enough of a segment's start to hold its first checksum and timestamp.
 const IDENTITY_BYTES: u64 = 28;
@@ -57,47 +58,54 @@ impl Reader {
     }
 
     fn drain_all(&self, sink: &mut impl Sink) -> Result<()> {
-        self.drain_sealed(sink)?;
-        let active = segment::active(&self.dir);
-        if let Some(position) = read(&active, sink)?.filter(|position| position.offset > self.seal_past) {
-            let generation = format!("{:016}-{}", crate::now(), position.segment);
-            fs::rename(&active, segment::sealed(&self.dir, &generation))?;
-            let _ = fs::remove_file(segment::overflow_mark(&self.dir));
-            self.drain_sealed(sink)?;
+        if let Some(position) = self.read_all(sink)?.filter(|position| position.offset > self.seal_past) {
+            segment::seal(&self.dir, &position.segment)?;
+            self.read_all(sink)?;
         }
         Ok(())
     }
 
-    fn drain_sealed(&self, sink: &mut impl Sink) -> Result<()> {
-        let entries = match fs::read_dir(&self.dir) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
-            entries => entries?,
-        };
-        let mut sealed: Vec<PathBuf> = entries
-            .flatten()
-            .filter(|entry| entry.file_name().to_str().and_then(segment::generation_of).is_some())
-            .map(|entry| entry.path())
-            .collect();
-        sealed.sort();
-        for path in sealed {
-            // Asked before reading: once the answer is yes, the segment never grows again.
+    /// Returns how far the active segment has been read.
+    fn read_all(&self, sink: &mut impl Sink) -> Result<Option<Position>> {
+        // A slow writer may still add to a sealed segment. With the newest measured first, a record that is within
+        // reach brings all that were written before it, so each writer's order is kept.
+        let active = Measured::open(&segment::active(&self.dir))?;
+        let mut sealed = Vec::new();
+        for path in segment::sealed(&self.dir)?.into_iter().rev() {
+            // Asked before measuring: once the answer is yes, the segment never grows again.
             let is_complete = segment::writers_are_done(&path)?;
-            let position = read(&path, sink)?;
+            sealed.push((Measured::open(&path)?, is_complete, path));
+        }
+        for (measured, is_complete, path) in sealed.into_iter().rev() {
+            let position = read(measured, sink)?;
             if is_complete {
                 sink.sync()?;
                 fs::remove_file(&path)?;
                 position.map_or(Ok(()), |position| sink.forget(&position.segment))?;
             }
         }
-        Ok(())
+        read(active, sink)
     }
 }
 
-fn read(path: &Path, sink: &mut impl Sink) -> Result<Option<Position>> {
-    let mut file = match File::open(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        file => file?,
-    };
+/// A segment as it was at one moment.
+struct Measured {
+    file: File,
+    len: u64,
+}
+
+impl Measured {
+    fn open(path: &Path) -> io::Result<Option<Self>> {
+        match File::open(path) {
+            Ok(file) => Ok(Some(Self { len: file.metadata()?.len(), file })),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+fn read(measured: Option<Measured>, sink: &mut impl Sink) -> Result<Option<Position>> {
+    let Some(Measured { mut file, len }) = measured else { return Ok(None) };
     let mut start = Vec::new();
     if ((&mut file).take(IDENTITY_BYTES).read_to_end(&mut start)? as u64) < IDENTITY_BYTES {
         return Ok(None);
@@ -107,8 +115,8 @@ fn read(path: &Path, sink: &mut impl Sink) -> Result<Option<Position>> {
     let mut committed = position.offset;
     file.seek(SeekFrom::Start(position.offset))?;
 
-    let mut lines = BufReader::with_capacity(64 * 1024, file);
-    let (mut line, mut events) = (Vec::new(), Vec::new());
+    let mut lines = BufReader::with_capacity(64 * 1024, file.take(len.saturating_sub(position.offset)));
+    let (mut line, mut events, mut was_damaged) = (Vec::new(), Vec::new(), false);
     loop {
         line.clear();
         let len = (&mut lines).take(MAX_RECORD_BYTES).read_until(b'\n', &mut line)? as u64;
@@ -116,9 +124,15 @@ fn read(path: &Path, sink: &mut impl Sink) -> Result<Option<Position>> {
         let is_end = line.last() != Some(&b'\n') && len < MAX_RECORD_BYTES;
         if !is_end {
             position.offset += len;
-            events.extend((len > 1).then(|| record::decode(line.trim_ascii_end()).unwrap_or_else(damage_report)));
         }
-        if (is_end || events.len() >= BATCH_EVENTS) && position.offset > committed {
+        if !is_end && len > 1 {
+            let decoded = record::decode(line.trim_ascii_end());
+            // A stretch of junk is reported once, however many lines it has.
+            let was_reported = std::mem::replace(&mut was_damaged, decoded.is_err());
+            events.extend(decoded.map_or_else(|damage| (!was_reported).then(|| damage_report(damage)), Some));
+        }
+        let is_full = events.len() >= BATCH_EVENTS || position.offset - committed >= BATCH_BYTES;
+        if (is_end || is_full) && position.offset > committed {
             sink.commit(std::mem::take(&mut events), &position)?;
             committed = position.offset;
         }
@@ -130,114 +144,11 @@ fn read(path: &Path, sink: &mut impl Sink) -> Result<Option<Position>> {
 
 fn damage_report(damage: Damage) -> Event {
     let message = match damage {
-        Damage::Torn => {
-            "One event is missing: its record in the journal was cut short. The events around it are whole."
-        }
-        Damage::Unknown => "One event was written by a newer bridge and cannot be read. Upgrade Tenterhook.",
+        Damage::Torn => "An event is missing: its record in the journal was cut short. The events around it are whole.",
+        Damage::Unknown => "An event was written by a newer bridge and cannot be read. Upgrade Tenterhook.",
     };
     Event::problem(Origin::default(), message)
 }
 
 #[cfg(test)]
-mod tests {
-    use std::{collections::HashMap, io::Write, thread};
-
-    use super::*;
-    use crate::{What, append};
-
-    #[derive(Default)]
-    struct Memory {
-        offsets: HashMap<String, u64>,
-        names: Vec<String>,
-    }
-
-    impl Sink for Memory {
-        fn offset(&mut self, segment: &str) -> Result<u64> {
-            Ok(self.offsets.get(segment).copied().unwrap_or(0))
-        }
-        fn commit(&mut self, events: Vec<Event>, position: &Position) -> Result<()> {
-            self.names.extend(events.into_iter().map(|event| match event.what {
-                What::Other { name } => name.to_string(),
-                what => what.kind().name().to_owned(),
-            }));
-            self.offsets.insert(position.segment.clone(), position.offset);
-            Ok(())
-        }
-        fn sync(&mut self) -> Result<()> {
-            Ok(())
-        }
-        fn forget(&mut self, segment: &str) -> Result<()> {
-            self.offsets.remove(segment);
-            Ok(())
-        }
-    }
-
-    fn write(dir: &Path, name: &str) {
-        append(dir, &[Event::new(Origin::default(), What::Other { name: name.into() })]).unwrap();
-    }
-
-    #[test]
-    fn many_writers_lose_nothing_while_segments_are_removed() {
-        let dir = tempfile::tempdir().unwrap();
-        let (reader, mut memory) = (Reader::emptying(dir.path()), Memory::default());
-        thread::scope(|scope| {
-            let dir = dir.path();
-            let writers: Vec<_> =
-                (0..32).map(|w| scope.spawn(move || (0..200).for_each(|n| write(dir, &format!("{w} {n}"))))).collect();
-            while !writers.iter().all(|writer| writer.is_finished()) {
-                reader.drain(&mut memory).unwrap();
-            }
-        });
-        reader.drain(&mut memory).unwrap();
-        for w in 0..32 {
-            let seen: Vec<_> = memory.names.iter().filter(|name| name.starts_with(&format!("{w} "))).cloned().collect();
-            assert_eq!(seen, (0..200).map(|n| format!("{w} {n}")).collect::<Vec<_>>());
-        }
-        assert!(memory.offsets.is_empty());
-    }
-
-    #[test]
-    fn a_torn_record_costs_only_itself() {
-        let dir = tempfile::tempdir().unwrap();
-        let (reader, mut memory) = (Reader::new(dir.path()), Memory::default());
-        write(dir.path(), "before");
-        segment::open_active(dir.path()).unwrap().file.write_all(b"\n0badf00d{\"at\":1").unwrap();
-        reader.drain(&mut memory).unwrap();
-        assert_eq!(memory.names, ["before"]);
-        write(dir.path(), "after");
-        reader.drain(&mut memory).unwrap();
-        assert_eq!(memory.names, ["before", "problem", "after"]);
-    }
-
-    proptest::proptest! {
-        #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-        #[test]
-        fn whole_records_survive_any_bytes_between_them(steps: Vec<(Vec<u8>, bool)>) {
-            let dir = tempfile::tempdir().unwrap();
-            let (reader, mut memory) = (Reader { seal_past: 2_000, ..Reader::new(dir.path()) }, Memory::default());
-            for (number, (junk, is_read_now)) in steps.iter().enumerate() {
-                write(dir.path(), &number.to_string());
-                segment::open_active(dir.path()).unwrap().file.write_all(junk).unwrap();
-                if *is_read_now {
-                    reader.drain(&mut memory).unwrap();
-                }
-            }
-            reader.drain(&mut memory).unwrap();
-            memory.names.retain(|name| name != "problem");
-            assert_eq!(memory.names, Vec::from_iter((0..steps.len()).map(|number| number.to_string())));
-        }
-    }
-
-    #[test]
-    fn a_deleted_journal_starts_from_the_beginning() {
-        let dir = tempfile::tempdir().unwrap();
-        let (reader, mut memory) = (Reader::new(dir.path()), Memory::default());
-        for name in ["first", "other"] {
-            write(dir.path(), name);
-            reader.drain(&mut memory).unwrap();
-            fs::remove_file(segment::active(dir.path())).unwrap();
-        }
-        assert_eq!(memory.names, ["first", "other"]);
-    }
-}
+mod tests;

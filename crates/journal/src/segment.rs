@@ -1,7 +1,7 @@
 //! The journal's files. Writers append to the active segment; the reader seals it to remove it.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io,
     path::{Path, PathBuf},
 };
@@ -14,12 +14,28 @@ pub fn active(dir: &Path) -> PathBuf {
     dir.join(ACTIVE)
 }
 
-pub fn sealed(dir: &Path, generation: &str) -> PathBuf {
-    dir.join(format!("{generation}{SEALED_SUFFIX}"))
+/// Oldest first.
+pub fn sealed(dir: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = match fs::read_dir(dir) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut sealed: Vec<_> =
+        entries.flatten().map(|entry| entry.path()).filter(|path| number_of(path).is_some()).collect();
+    sealed.sort();
+    Ok(sealed)
 }
 
-pub fn generation_of(sealed_name: &str) -> Option<&str> {
-    sealed_name.strip_suffix(SEALED_SUFFIX)
+/// Renames the active segment. Its identity makes the name one that was never used before.
+pub fn seal(dir: &Path, identity: &str) -> io::Result<()> {
+    let number = sealed(dir)?.last().and_then(|newest| number_of(newest)).map_or(0, |newest| newest + 1);
+    fs::rename(active(dir), dir.join(format!("{number:016}-{identity}{SEALED_SUFFIX}")))?;
+    let _ = fs::remove_file(overflow_mark(dir));
+    Ok(())
+}
+
+fn number_of(sealed: &Path) -> Option<u64> {
+    sealed.file_name()?.to_str()?.strip_suffix(SEALED_SUFFIX)?.split_once('-')?.0.parse().ok()
 }
 
 /// Exists while routine events are being dropped.
@@ -48,7 +64,7 @@ pub fn open_active(dir: &Path) -> io::Result<Appending> {
     for _ in 0..ATTEMPTS {
         let file = open_to_append(&path)?;
         // Only a sealed segment is ever locked exclusively: a refusal means that the name is free again.
-        if matches!(file.try_lock_shared(), Err(std::fs::TryLockError::WouldBlock)) {
+        if matches!(file.try_lock_shared(), Err(fs::TryLockError::WouldBlock)) {
             continue;
         }
         let opened = file.metadata()?;
@@ -81,5 +97,5 @@ pub fn writers_are_done(sealed: &Path) -> io::Result<bool> {
     #[cfg(windows)]
     let lock = lock_file(sealed.parent().unwrap_or(sealed))?;
     // A file system without locks cannot tell; its writers went ahead without one, too.
-    Ok(!matches!(lock.try_lock(), Err(std::fs::TryLockError::WouldBlock)))
+    Ok(!matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)))
 }
