@@ -3,7 +3,8 @@ CREATE TABLE events (
     place    INTEGER PRIMARY KEY,
     -- The short number that people type, in order of arrival.
     id       INTEGER NOT NULL UNIQUE,
-    key      TEXT,
+    -- A checksum of the event's key. Keys arrive in no order, so the smaller their index, the fewer pages a batch writes.
+    key_sum  INTEGER,
     kind     TEXT NOT NULL,
     -- 0: worth keeping, 1: a routine tool call, 2: bookkeeping.
     weight   INTEGER NOT NULL,
@@ -21,7 +22,7 @@ CREATE TABLE events (
     event    TEXT NOT NULL
 ) STRICT;
 
-CREATE INDEX events_by_key ON events (key) WHERE key IS NOT NULL;
+CREATE INDEX events_by_key ON events (key_sum) WHERE key_sum IS NOT NULL;
 CREATE INDEX events_by_kind ON events (kind) WHERE weight = 0;
 CREATE INDEX events_by_project ON events (project);
 CREATE INDEX events_by_project_and_kind ON events (project, kind) WHERE weight = 0;
@@ -31,6 +32,8 @@ CREATE INDEX hook_runs_by_project ON events (project) WHERE kind = 'hook';
 CREATE VIRTUAL TABLE search USING fts5 (
     words, content = events, content_rowid = place, columnsize = 0, tokenize = 'trigram case_sensitive 1'
 );
+-- A large batch then makes one segment, and there is less to merge.
+INSERT INTO search (search, rank) VALUES ('hashsize', 8388608);
 CREATE VIRTUAL TABLE search_terms USING fts5vocab (search, instance);
 
 CREATE TABLE projects (

@@ -5,6 +5,7 @@ mod merge;
 mod notes;
 mod open;
 mod query;
+mod search;
 mod stats;
 mod store;
 mod words;

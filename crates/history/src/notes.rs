@@ -13,12 +13,18 @@ pub(crate) fn read<T: DeserializeOwned + Default>(db: &Connection, name: &str) -
     Ok(json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
 }
 
+/// Says whether the value is a new one.
+fn write(db: &Connection, name: &str, value: &impl Serialize) -> Result<bool> {
+    let sql = "INSERT INTO notes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2";
+    Ok(db.prepare_cached(sql)?.execute((name, serde_json::to_string(value)?))? > 0)
+}
+
 impl History {
     pub fn note<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
         read(&self.db, name)
     }
 
-    /// Grows with every change to the events, whichever process made it.
+    /// Grows with every change to the events or to a shown note, whichever process made it.
     pub fn revision(&self) -> Result<u64> {
         self.note(REVISION)
     }
@@ -32,8 +38,14 @@ impl Batch<'_> {
     }
 
     pub fn set_note(&self, name: &str, value: &impl Serialize) -> Result<()> {
-        let sql = "INSERT INTO notes VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE value != ?2";
-        self.tx.prepare_cached(sql)?.execute((name, serde_json::to_string(value)?))?;
+        write(&self.tx, name, value).map(drop)
+    }
+
+    /// For a value that people see: a change to it counts as a revision.
+    pub fn set_shown_note(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
+        if write(&self.tx, name, value)? {
+            self.mark_changed();
+        }
         Ok(())
     }
 

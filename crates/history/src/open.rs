@@ -5,7 +5,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, config::DbConfig};
 use rusqlite_migration::{M, Migrations};
 
 use crate::History;
@@ -46,6 +46,8 @@ impl History {
         let mut db = Connection::open(path)?;
         db.busy_timeout(BUSY_TIMEOUT)?;
         db.set_prepared_statement_cache_capacity(64);
+        // Otherwise SQLite plans a statement anew whenever a value is bound to it.
+        db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
         ensure!(
             version as usize <= MIGRATIONS.len(),
@@ -61,9 +63,14 @@ impl History {
         }
         // The journal keeps every event until `sync` has been called, so commits need not wait for the disk.
         db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 16777216")?;
-        // A large batch touches pages all over the indexes. These let it write each of them once.
-        db.execute_batch("PRAGMA cache_spill = 16384; PRAGMA wal_autocheckpoint = 16384")?;
+        // A large batch touches pages all over the indexes. These let it read and write each of them once.
+        db.execute_batch("PRAGMA cache_size = 8192; PRAGMA wal_autocheckpoint = 16384")?;
         Ok(Self { db, file: identity(path) })
+    }
+
+    pub fn release_memory(&self) {
+        // A cache that stays does no harm.
+        let _ = self.db.execute_batch("PRAGMA shrink_memory");
     }
 
     /// Makes everything committed so far survive a power cut.

@@ -7,9 +7,6 @@ use ts_rs::TS;
 use crate::{Entry, History, Id, Place, first_place_at, words};
 
 const COLUMNS: &str = "place, id, notice, event";
-/// The search index knows runs of three characters.
-const RUN: usize = 3;
-const MAX_RUNS: usize = 12;
 const MAX_TERMS: usize = 32;
 
 /// Which events to list. Every part that is set must hold.
@@ -42,11 +39,11 @@ pub struct Query {
 }
 
 impl Query {
-    fn terms(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn terms(&self) -> impl Iterator<Item = String> {
         self.search.iter().flat_map(|search| search.split_whitespace()).take(MAX_TERMS).map(words::fold)
     }
 
-    fn kind(&self) -> Option<Kind> {
+    pub(crate) fn kind(&self) -> Option<Kind> {
         self.kind.or(self.blocker.as_ref().map(|_| Kind::Blocked))
     }
 
@@ -95,10 +92,6 @@ impl Query {
     }
 }
 
-fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('"', "\"\""))
-}
-
 /// The row's first column must be its place. One row that cannot be read must not hide the others.
 pub(crate) fn event_in(row: &Row, column: usize) -> rusqlite::Result<Event> {
     let at = row.get::<_, Place>(0)? / crate::PLACES_A_MILLISECOND;
@@ -114,49 +107,6 @@ fn entry(row: &Row) -> rusqlite::Result<Entry> {
 }
 
 impl History {
-    /// `None` where another index serves better.
-    fn matching(&self, query: &Query) -> Result<Option<String>> {
-        if query.turn.is_some() || query.after_id.is_some() {
-            return Ok(None);
-        }
-        let mut parts = Vec::new();
-        for term in query.terms() {
-            parts.extend(if term.chars().count() < RUN {
-                self.runs_starting_with(&term)?
-            } else {
-                Some(quoted(&term))
-            });
-        }
-        if parts.is_empty() && query.tool.is_none() && query.blocker.is_none() {
-            return Ok(None);
-        }
-        let tags = words::tags([
-            query.kind().map(Kind::name),
-            query.project.as_deref(),
-            query.tool.as_deref(),
-            query.blocker.as_deref(),
-        ]);
-        parts.extend(tags.map(|tag| quoted(&tag)));
-        Ok(Some(parts.join(" AND ")))
-    }
-
-    /// For a term too short for the index. `None` if it is so common that reading the rows finds it sooner.
-    fn runs_starting_with(&self, term: &str) -> Result<Option<String>> {
-        let mut next = self.db.prepare_cached("SELECT term FROM search_terms WHERE term >= ? LIMIT 1")?;
-        // No row holds the first, which keeps the list from being empty.
-        let (mut runs, mut from) = (vec![quoted("NIL")], term.to_owned());
-        while let Some(run) =
-            next.query_row([&from], |row| row.get::<_, String>(0)).optional()?.filter(|run| run.starts_with(term))
-        {
-            if runs.len() > MAX_RUNS {
-                return Ok(None);
-            }
-            runs.push(quoted(&run));
-            from = run + " ";
-        }
-        Ok(Some(format!("({})", runs.join(" OR "))))
-    }
-
     /// Hands over one entry at a time, so any number fit in memory.
     pub fn each(&self, query: &Query, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
         let (sql, values) = query.to_sql(self.matching(query)?);

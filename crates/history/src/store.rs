@@ -1,8 +1,8 @@
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use anyhow::Result;
 use journal::{Answerer, Event, Millis, Origin, What};
-use rusqlite::{OptionalExtension, Transaction, TransactionBehavior, params};
+use rusqlite::{Transaction, TransactionBehavior, params};
 
 use crate::{History, Id, PLACES_A_MILLISECOND, Place, first_place_at, merge, notes::REVISION, query::event_in, words};
 
@@ -18,7 +18,9 @@ pub struct Batch<'a> {
     is_changed: bool,
     projects: HashMap<String, Millis>,
     /// The search index is filled at the end, in order: any other order makes it write out a segment for each row.
-    unindexed: Vec<Place>,
+    unindexed: BTreeMap<Place, String>,
+    /// Calls that began in this batch, by key. The end of each is about to follow.
+    begun: HashMap<String, Known>,
 }
 
 /// What became of a report.
@@ -45,7 +47,8 @@ impl History {
         let last_id = crate::notes::read(&tx, LAST_ID)?;
         let last_place =
             tx.prepare_cached("SELECT ifnull(max(place), 0) FROM events")?.query_row([], |row| row.get(0))?;
-        Ok(Batch { tx, last_id, last_place, is_changed: false, projects: HashMap::new(), unindexed: Vec::new() })
+        let (projects, unindexed, begun) = Default::default();
+        Ok(Batch { tx, last_id, last_place, is_changed: false, projects, unindexed, begun })
     }
 }
 
@@ -61,12 +64,12 @@ impl Batch<'_> {
     }
 
     pub fn has(&self, key: &str) -> Result<bool> {
-        Ok(self.tx.prepare_cached("SELECT 1 FROM events WHERE key = ?")?.exists([key])?)
+        Ok(self.find(key)?.is_some())
     }
 
     /// Notes who said yes to a call that our rule asked about.
     pub fn approve(&mut self, key: &str, by: Answerer) -> Result<()> {
-        if let Some(known) = self.find(key)?
+        if let Some(known) = self.find_to_change(key)?
             && let What::Blocked(block) = &known.event.what
         {
             let what = What::Blocked(merge::approved(block, by));
@@ -88,14 +91,8 @@ impl Batch<'_> {
         }
     }
 
-    pub fn commit(mut self) -> Result<()> {
-        self.unindexed.sort_unstable();
-        self.unindexed.dedup();
-        for place in &self.unindexed {
-            let words: String = self
-                .tx
-                .prepare_cached("SELECT words FROM events WHERE place = ?")?
-                .query_row([place], |row| row.get(0))?;
+    pub fn commit(self) -> Result<()> {
+        for (place, words) in self.unindexed.iter().filter(|(_, words)| !words.is_empty()) {
             self.tx.prepare_cached("INSERT INTO search (rowid, words) VALUES (?, ?)")?.execute((place, words))?;
         }
         for (root, at) in &self.projects {
@@ -115,7 +112,7 @@ impl Batch<'_> {
 
     fn put(&mut self, report: &Event, is_in_order: bool) -> Result<Stored> {
         let (starts, ran) = (merge::starts_call(&report.what), merge::shows_call_ran(&report.what));
-        let known = report.key.as_deref().map(|key| self.find(key)).transpose()?.flatten();
+        let known = report.key.as_deref().map(|key| self.find_to_change(key)).transpose()?.flatten();
         // A second start is a second call, whatever its id.
         if let Some(known) = known.filter(|known| !(starts && known.started)) {
             let what = merge::merge(&known.event.what, known.ran, &report.what);
@@ -132,7 +129,7 @@ impl Batch<'_> {
             params![
                 place,
                 self.last_id,
-                event.key,
+                event.key.as_deref().map(key_sum),
                 columns.kind,
                 columns.weight,
                 project,
@@ -145,7 +142,10 @@ impl Batch<'_> {
                 columns.json,
             ],
         )?;
-        self.unindexed.extend((!words.is_empty()).then_some(place));
+        self.unindexed.insert(place, words);
+        if let Some(key) = event.key.clone().filter(|_| starts) {
+            self.begun.insert(key, Known { place, id: self.last_id, started: true, ran, event: event.clone() });
+        }
         if let Some(project) = project {
             self.add_project(project, event.at);
         }
@@ -164,17 +164,7 @@ impl Batch<'_> {
         }
         let event = Event { what, ..known.event };
         let (columns, words) = (Columns::of(&event)?, words::of(&event));
-        let old_words: String = self
-            .tx
-            .prepare_cached("SELECT words FROM events WHERE place = ?")?
-            .query_row([known.place], |row| row.get(0))?;
-        if words != old_words && !self.unindexed.iter().rev().any(|place| *place == known.place) {
-            if !old_words.is_empty() {
-                let sql = "INSERT INTO search (search, rowid, words) VALUES ('delete', ?, ?)";
-                self.tx.prepare_cached(sql)?.execute((known.place, old_words))?;
-            }
-            self.unindexed.push(known.place);
-        }
+        self.index_again(known.place, &words)?;
         if is_new {
             let sql = "UPDATE events SET id = ?, kind = ?, weight = ? WHERE place = ?";
             self.tx.prepare_cached(sql)?.execute((id, columns.kind, columns.weight, known.place))?;
@@ -185,8 +175,29 @@ impl Batch<'_> {
         Ok(Stored { id, event, is_new })
     }
 
+    /// Call it while the row still holds its earlier words.
+    fn index_again(&mut self, place: Place, words: &str) -> Result<()> {
+        if !self.unindexed.contains_key(&place) {
+            let sql = "SELECT words FROM events WHERE place = ?";
+            let indexed: String = self.tx.prepare_cached(sql)?.query_row([place], |row| row.get(0))?;
+            if indexed == words {
+                return Ok(());
+            }
+            if !indexed.is_empty() {
+                let sql = "INSERT INTO search (search, rowid, words) VALUES ('delete', ?, ?)";
+                self.tx.prepare_cached(sql)?.execute((place, indexed))?;
+            }
+        }
+        self.unindexed.insert(place, words.to_owned());
+        Ok(())
+    }
+
+    fn find_to_change(&mut self, key: &str) -> Result<Option<Known>> {
+        self.begun.remove(key).map_or_else(|| self.find(key), |known| Ok(Some(known)))
+    }
+
     fn find(&self, key: &str) -> Result<Option<Known>> {
-        let sql = "SELECT place, id, started, ran, event FROM events WHERE key = ? ORDER BY place DESC LIMIT 1";
+        let sql = "SELECT place, id, started, ran, event FROM events WHERE key_sum = ? ORDER BY place DESC";
         let known = |row: &rusqlite::Row| {
             Ok(Known {
                 place: row.get(0)?,
@@ -196,7 +207,9 @@ impl Batch<'_> {
                 event: event_in(row, 4)?,
             })
         };
-        Ok(self.tx.prepare_cached(sql)?.query_row([key], known).optional()?)
+        let is_other = |known: &Known| known.event.key.as_deref() != Some(key);
+        let mut same_sum = self.tx.prepare_cached(sql)?;
+        Ok(same_sum.query_map([key_sum(key)], known)?.find(|known| !known.as_ref().is_ok_and(is_other)).transpose()?)
     }
 
     fn place_for(&mut self, at: Millis, is_in_order: bool) -> Result<Place> {
@@ -218,6 +231,10 @@ impl Batch<'_> {
             }
         }
     }
+}
+
+fn key_sum(key: &str) -> i32 {
+    crc32fast::hash(key.as_bytes()).cast_signed()
 }
 
 /// The columns that repeat a part of the event, for filters.

@@ -103,6 +103,37 @@ fn search_takes_any_text_as_text() {
 }
 
 #[test]
+fn a_search_finds_the_same_among_thousands_of_rows_with_the_same_parts() {
+    let (_dir, mut history) = empty();
+    let commands = (0..2_100).map(|number| format!("cat ledger/tax_{number}"));
+    add(&mut history, &Vec::from_iter(commands.map(|command| tool(&command, &command, Phase::Started))));
+    assert_eq!(found(&history, "ledger/tax_417"), ["cat ledger/tax_417"]);
+    assert_eq!(found(&history, "cat 1417"), ["cat ledger/tax_1417"]);
+    assert_eq!(found(&history, "ledger tax").len(), 2_100);
+    assert!(found(&history, "ledger_417").is_empty());
+}
+
+#[test]
+fn calls_whose_keys_share_a_checksum_stay_apart() {
+    let (_dir, mut history) = empty();
+    let ids = ["plumless", "buckeroo"];
+    assert_eq!(crc32fast::hash(Call::key(ids[0]).as_bytes()), crc32fast::hash(Call::key(ids[1]).as_bytes()));
+    add(&mut history, &[tool(ids[0], "ls a", Phase::Started), tool(ids[1], "ls b", Phase::Finished)]);
+    add(&mut history, &[tool(ids[0], "ls a", Phase::Finished)]);
+    assert_eq!(found(&history, "ls"), ["ls b", "ls a"]);
+}
+
+#[test]
+fn a_row_that_cannot_be_read_hides_no_other() {
+    let (dir, mut history) = empty();
+    add(&mut history, &[tool("1", "ls a", Phase::Started), tool("2", "ls b", Phase::Started)]);
+    let db = rusqlite::Connection::open(dir.path().join("history.db")).unwrap();
+    db.execute("UPDATE events SET event = '{\"kind\": \"new\"}' WHERE id = 2", []).unwrap();
+    let rows = history.list(&Query::default()).unwrap();
+    assert_eq!(Vec::from_iter(rows.iter().map(|row| row.event.what.kind())), [Kind::Problem, Kind::Tool]);
+}
+
+#[test]
 fn a_clock_that_steps_back_keeps_the_order() {
     let (_dir, mut history) = empty();
     let first = tool("1", "one", Phase::Started);
