@@ -39,7 +39,7 @@ impl Session {
         times.extend(self.status.as_mut().map(|(_, since)| since));
         times.extend(self.requests.iter_mut().map(|open| &mut open.at));
         if let Some(ending) = &mut self.ending {
-            times.push(&mut ending.at);
+            times.extend([&mut ending.at, &mut ending.hooks_since]);
             times.extend(&mut ending.confirmed_at);
         }
         times.into_iter().for_each(|time| set_back.apply(time));

@@ -30,6 +30,10 @@ impl Session {
     }
 
     fn end_if_due(&mut self, now: Millis, has_transcript: bool, effects: &mut Effects) {
+        // A deadline that was missed by this much was slept through, and the hooks slept too.
+        if let Some(ending) = self.ending.as_mut().filter(|it| now > it.hooks_since + LONGEST_STOP_HOOK + MINUTE) {
+            ending.hooks_since = now;
+        }
         let deadline = self.ending.as_ref().and_then(|ending| self.end_deadline(ending, has_transcript));
         if let Some(ending) = &mut self.ending {
             ending.deadline = deadline;
@@ -87,7 +91,7 @@ impl Session {
             _ if ending.is_sent_back => None,
             // A subagent is still at work.
             (Some((Activity::Busy, _)), _) if ending.event.is_none() => None,
-            (Some((Activity::Busy | Activity::Waiting, _)), _) => Some(ending.at + LONGEST_STOP_HOOK),
+            (Some((Activity::Busy | Activity::Waiting, _)), _) => Some(ending.hooks_since + LONGEST_STOP_HOOK),
             // A transcript in which this turn does not show will not tell of its end either.
             _ if awaits_row && self.turn.said.is_some() => Some(ending.at + TRANSCRIPT_GRACE),
             _ if awaits_row && self.turn.saw_start => Some(ending.at + ROW_DELAY),

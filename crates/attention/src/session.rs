@@ -95,13 +95,15 @@ pub(crate) struct Ending {
     pub is_sent_back: bool,
     /// When the transcript said that it is over. The status file has the last word.
     pub confirmed_at: Option<Millis>,
+    /// Since when its Stop hooks have been running: `at`, unless the machine has slept since.
+    pub hooks_since: Millis,
     /// When to stop waiting for the client's word.
     pub deadline: Option<Millis>,
 }
 
 impl Ending {
     pub fn new(event: Option<EventId>, at: Millis, end: TurnEnd) -> Self {
-        Self { event, at, end, is_sent_back: false, confirmed_at: None, deadline: None }
+        Self { event, at, end, is_sent_back: false, confirmed_at: None, hooks_since: at, deadline: None }
     }
 }
 

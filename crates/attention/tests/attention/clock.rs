@@ -89,6 +89,14 @@ fn a_clock_that_is_set_back_does_not_end_a_turn_whose_stop_hook_still_runs() {
 }
 
 #[test]
+fn a_turn_whose_stop_hook_slept_is_fresh_news_when_it_ends() {
+    let mut play = Play::in_turn();
+    assert_eq!(play.stop(0).look(HOURS).look(60_000).told(), NOTHING);
+    let before_the_end = play.now;
+    assert!(matches!(&play.ends().notices()[..], [notice] if notice.at >= before_the_end));
+}
+
+#[test]
 fn a_failing_hook_can_be_fixed_after_the_clock_was_set_back() {
     let mut play = Play::in_turn();
     play.event(guard_ran(HookOutcome::Error)).look(-HOURS).event(guard_ran(HookOutcome::Ok));

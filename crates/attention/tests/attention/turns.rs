@@ -55,7 +55,7 @@ fn missing_internal_files_mean_notify() {
 
     assert_eq!(Play::in_turn().stop(0).hooks_ran(false).wait(1_500).told(), ["done"]);
     assert_eq!(Play::in_turn().stop(0).status(Activity::Idle).wait(400).told(), ["done"]);
-    assert_eq!(Play::in_turn().stop(0).wait(12 * 60_000).told(), ["done"]);
+    assert_eq!(Play::in_turn().stop(0).wait(11 * 60_000).told(), ["done"]);
 }
 
 #[test]
