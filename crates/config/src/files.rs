@@ -1,7 +1,7 @@
 //! Files that only their owner can read. On Windows they inherit that from the user's profile folder.
 
 use std::{
-    fs::{DirBuilder, File, OpenOptions},
+    fs::{self, DirBuilder, File, OpenOptions},
     io::{self, Read, Write},
     path::Path,
 };
@@ -30,11 +30,24 @@ pub fn open_private(options: &mut OpenOptions, path: &Path) -> io::Result<File> 
 
 /// Replaces a file atomically, through a symlink. An existing file keeps its mode.
 pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Windows refuses to replace a file for the instant that someone, such as a virus scanner, reads it.
+    patiently(|| replace(path, bytes))
+}
+
+/// Replaces a file of ours atomically without waiting for the disk, so a power cut may leave it empty.
+pub fn write_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let draft = path.with_extension(format!("{}.tmp", std::process::id()));
+    let written = open_private(File::options().write(true).create(true).truncate(true), &draft)
+        .and_then(|mut file| file.write_all(bytes))
+        .and_then(|()| patiently(|| fs::rename(&draft, path)));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Windows refuses to replace a file for the instant that someone, such as a virus scanner, reads it.
+fn patiently(replace: impl Fn() -> io::Result<()>) -> io::Result<()> {
     const RETRIES: u32 = if cfg!(windows) { 50 } else { 0 };
     let mut retries = RETRIES;
     loop {
-        match replace(path, bytes) {
+        match replace() {
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied && retries > 0 => {
                 retries -= 1;
                 std::thread::sleep(std::time::Duration::from_millis(10));

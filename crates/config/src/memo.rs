@@ -26,7 +26,7 @@ impl Settings {
             serde_json::to_string(&(&settings.guard, &settings.checks, settings.awaits_trust)),
         ) {
             // Without the memo the next call is only slower.
-            let _ = files::write_private(&path, (source + &json).as_bytes());
+            let _ = files::write_unsynced(&path, (source + &json).as_bytes());
         }
         settings
     }

@@ -2,6 +2,7 @@
 
 use std::{
     fs::{self, File},
+    io,
     marker::PhantomData,
     path::{Path, PathBuf},
 };
@@ -13,17 +14,23 @@ use serde::{Serialize, de::DeserializeOwned};
 /// One value, kept as JSON. A missing or damaged file reads as the default.
 pub struct Fact<T> {
     path: PathBuf,
+    write: fn(&Path, &[u8]) -> io::Result<()>,
     value: PhantomData<T>,
 }
 
 impl<T: Default + Serialize + DeserializeOwned> Fact<T> {
+    /// One that must survive a power cut.
     pub fn named(dirs: &Dirs, name: &str) -> Self {
-        Self { path: dirs.state().join(format!("{name}.json")), value: PhantomData }
+        Self { path: dirs.state().join(format!("{name}.json")), write: files::write_private, value: PhantomData }
     }
 
-    /// One of many, such as one for each session.
+    /// One of many, such as one for each session. The bridge writes these, so they do not wait for the disk.
     pub fn keyed(dirs: &Dirs, kind: &str, key: &str) -> Self {
-        Self { path: keyed_path(dirs, kind, key).with_extension("json"), value: PhantomData }
+        Self {
+            path: keyed_path(dirs, kind, key).with_extension("json"),
+            write: files::write_unsynced,
+            value: PhantomData,
+        }
     }
 
     /// For watching it change.
@@ -44,8 +51,7 @@ impl<T: Default + Serialize + DeserializeOwned> Fact<T> {
         let result = change(&mut value);
         let after = serde_json::to_vec(&value)?;
         if after != before {
-            files::write_private(&self.path, &after)
-                .with_context(|| format!("could not write {}", self.path.display()))?;
+            (self.write)(&self.path, &after).with_context(|| format!("could not write {}", self.path.display()))?;
         }
         Ok(result)
     }
