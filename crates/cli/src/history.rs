@@ -156,7 +156,7 @@ fn print(cx: &Context, entry: &Entry) -> Result<()> {
     };
     output::line(&[
         (DIM, &format!("{:>6}  {}  ", row.id, words::local(row.at).strftime("%b %d %H:%M:%S"))),
-        (PLAIN, &format!("{:<14}  ", words::line(&row.project.unwrap_or_default(), 14))),
+        (PLAIN, &format!("{}  ", output::fitted(&row.project.unwrap_or_default(), 14))),
         (output::style_of(row.tone), &format!("{label:<LABEL_WIDTH$}  ")),
         (PLAIN, &title),
         (DIM, &if row.note.is_empty() { row.note } else { format!("  {}", row.note) }),

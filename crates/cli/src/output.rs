@@ -7,6 +7,7 @@ use anyhow::Result;
 use app::{describe::Tone, words::visible};
 use journal::Diff;
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -56,7 +57,7 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 
 /// Rows whose columns line up. The last cell of a row may be of any length.
 pub fn table(rows: &[Vec<(Style, String)>]) -> Result<()> {
-    let width_of = |text: &str| visible(text).chars().count();
+    let width_of = |text: &str| visible(text).width();
     let width = |column: usize| {
         rows.iter().filter(|row| column + 1 < row.len()).map(|row| width_of(&row[column].1)).max().unwrap_or(0)
     };
@@ -99,4 +100,11 @@ pub fn diff(diff: &Diff, path: &str) -> Result<()> {
         say(style, text)?;
     }
     if diff.cut { say(DIM, "… the rest was too long to keep") } else { Ok(()) }
+}
+
+/// Cut or padded to fill this many columns, where a Japanese character takes two.
+pub fn fitted(text: &str, columns: usize) -> String {
+    let mut cuts = (1..=columns).rev().map(|characters| app::words::line(text, characters));
+    let cut = cuts.find(|cut| cut.width() <= columns).unwrap_or_default();
+    format!("{cut}{}", " ".repeat(columns - cut.width()))
 }

@@ -71,6 +71,17 @@ fn the_log_lists_the_latest_with_the_newest_last_and_without_colour() {
 }
 
 #[test]
+fn wide_characters_keep_the_columns_aligned() {
+    let home = Home::new();
+    let in_project = |name: &str| {
+        Event::new(Origin { project: Some(format!("/code/{name}")), ..Origin::default() }, What::Interrupted)
+    };
+    journal::append(&home.dirs.journal(), &["shop", "店", "とても長い名前のお店です"].map(in_project)).unwrap();
+    let widths = Vec::from_iter(home.run("log").lines().map(unicode_width::UnicodeWidthStr::width));
+    assert_eq!(widths, [widths[0]; 3]);
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let home = Home::new();
     home.record_prompts(3_000);
