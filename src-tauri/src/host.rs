@@ -10,7 +10,7 @@ use app::{
 use history::Id;
 use tauri::{AppHandle, Manager};
 
-use crate::{notifier::Notifier, tray::Tray, window};
+use crate::{memory::Sweeper, notifier::Notifier, tray::Tray, window};
 
 struct Desktop {
     handle: AppHandle,
@@ -48,6 +48,7 @@ impl Host for Desktop {
 
     fn signal(&self, signal: Signal) {
         self.handle.state::<window::Listener>().send(signal);
+        self.handle.state::<Sweeper>().note_work();
     }
 
     fn open_window(&self, route: Option<Route>) {

@@ -6,6 +6,7 @@
 mod bus;
 mod host;
 mod logging;
+mod memory;
 mod notifier;
 mod tray;
 mod window;
@@ -23,8 +24,8 @@ const NO_DISPLAY: &str = "there is no display to show the tray icon on. \
 
 fn main() -> ExitCode {
     let result = match std::env::args_os().nth(1).map(|argument| argument.to_string_lossy().into_owned()).as_deref() {
-        None => run(false),
-        Some("--hidden") => run(true),
+        None => start(false),
+        Some("--hidden") => start(true),
         Some("--version") => say(concat!("tenterhook-tray ", env!("CARGO_PKG_VERSION"))),
         Some("--help" | "-h") => say(USAGE),
         Some(other) => Err(anyhow::anyhow!("{other} is not an option\n\n{USAGE}")),
@@ -42,7 +43,13 @@ fn say(text: &str) -> Result<()> {
     Ok(std::io::Write::write_all(&mut std::io::stdout(), format!("{text}\n").as_bytes())?)
 }
 
-fn run(is_hidden: bool) -> Result<()> {
+fn start(is_hidden: bool) -> Result<()> {
+    let context = tauri::generate_context!();
+    let identifier = context.config().identifier.clone();
+    run(context, is_hidden).inspect_err(|error| notifier::say_not_started(error, &identifier))
+}
+
+fn run(context: tauri::Context, is_hidden: bool) -> Result<()> {
     let app = Arc::new(App::of_user()?);
     let Some(claim) = app.claim_tray()? else {
         return if is_hidden { Ok(()) } else { app.knock() };
@@ -53,10 +60,11 @@ fn run(is_hidden: bool) -> Result<()> {
 
     let builder = tauri::Builder::default()
         .manage(Arc::clone(&app))
+        .manage(memory::Sweeper::start(Arc::clone(&app)))
         .manage(window::Listener::default())
         .invoke_handler(tauri::generate_handler![window::call, window::subscribe]);
     // The toolkit panics when it cannot reach a display.
-    let Ok(desktop) = panic::catch_unwind(panic::AssertUnwindSafe(|| builder.build(tauri::generate_context!()))) else {
+    let Ok(desktop) = panic::catch_unwind(panic::AssertUnwindSafe(|| builder.build(context))) else {
         bail!(NO_DISPLAY);
     };
     #[allow(unused_mut, reason = "only macOS changes it")]

@@ -6,6 +6,8 @@ use app::{App, Route, Signal};
 use serde_json::Value;
 use tauri::{AppHandle, Manager, State, WebviewUrl, WebviewWindowBuilder, WindowEvent, ipc::Channel};
 
+use crate::memory::Sweeper;
+
 const LABEL: &str = "main";
 
 /// The page's ear, while there is a page.
@@ -78,6 +80,7 @@ fn show(handle: &AppHandle) -> tauri::Result<()> {
     window.on_window_event(move |event| {
         if matches!(event, WindowEvent::Destroyed) {
             handle.state::<Listener>().page().channel = None;
+            handle.state::<Sweeper>().note_work();
         }
     });
     window.set_focus()

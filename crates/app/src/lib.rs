@@ -59,6 +59,14 @@ impl App {
         }
     }
 
+    /// Gives up the caches of the connections that are not in use.
+    pub fn release_memory(&self) {
+        // The last one to close would fold the log into the history and delete it, only for the next event to undo that.
+        let mut connections = lock(&self.connections);
+        connections.truncate(1);
+        connections.iter().for_each(History::release_memory);
+    }
+
     /// A history that turns out to be damaged is set aside, and the next use starts a new one.
     fn with_history<T>(&self, work: impl FnOnce(&mut History) -> Result<T>) -> Result<T> {
         let path = self.dirs.history();

@@ -1,11 +1,9 @@
 use std::{
     collections::VecDeque,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc},
-    thread,
-    time::Duration,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use app::{
     App,
     service::{Notification, NotificationKind},
@@ -14,17 +12,19 @@ use history::Id;
 use notify_rust::{Hint, Timeout};
 use tauri::async_runtime::{self, Sender};
 
-use super::{MAX_AWAITED, build, reaction};
+use super::{MAX_AWAITED, PATIENCE, build, reaction};
 
 pub const NO_DAEMON: &str = "No notification daemon answers, so nothing can pop up. Start one, such as dunst or mako";
 
-/// A frozen daemon must not hold up the history, the tray or the end of a pause.
-const PATIENCE: Duration = Duration::from_secs(4);
+const FROZEN: &str = "the notification daemon does not answer; restart it";
 
 pub struct Notifier {
     app: Arc<App>,
+    identifier: String,
     icon: String,
     on_screen: Mutex<VecDeque<Shown>>,
+    /// Alive for as long as a call that we gave up on is still unanswered.
+    overdue: Mutex<Weak<()>>,
 }
 
 struct Shown {
@@ -35,22 +35,28 @@ struct Shown {
 }
 
 impl Notifier {
-    pub fn new(app: &Arc<App>, _identifier: &str) -> Self {
+    pub fn new(app: &Arc<App>, identifier: &str) -> Self {
         // Only a package puts the icon into the system's theme.
         let icon = app.dirs.data.join("icon.png");
         let is_written = config::files::write_private(&icon, include_bytes!("../../../icons/128x128.png")).is_ok();
         let icon = if is_written { icon.display().to_string() } else { "tenterhook".to_owned() };
-        Self { app: Arc::clone(app), icon, on_screen: Mutex::default() }
+        Self {
+            app: Arc::clone(app),
+            identifier: identifier.to_owned(),
+            icon,
+            on_screen: Mutex::default(),
+            overdue: Mutex::default(),
+        }
     }
 
     pub fn show(&self, notification: &Notification) -> Result<()> {
-        let abilities = || in_time(notify_rust::get_capabilities)?.ok().context(NO_DAEMON);
+        let abilities = || self.in_time(notify_rust::get_capabilities)?.ok().context(NO_DAEMON);
         let (body, escaped) =
             (&notification.body, notification.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
         // Asking costs a connection, and the answer cannot be kept: the daemon may be replaced at any time.
         let takes_markup = escaped != *body && abilities()?.iter().any(|ability| ability == "body-markup");
-        let mut built = build(notification, if takes_markup { &escaped } else { body });
-        built.icon(&self.icon).hint(Hint::DesktopEntry("tenterhook".into())).action("default", "Open");
+        let mut built = build(&self.identifier, notification, if takes_markup { &escaped } else { body });
+        built.icon(&self.icon).action("default", "Open");
         match (notification.has_sound, notification.kind) {
             (false, _) => built.hint(Hint::SuppressSound(true)),
             (true, NotificationKind::Done) => built.sound_name("complete"),
@@ -63,7 +69,8 @@ impl Notifier {
         if let Some(earlier) = self.take(notification.id).filter(|earlier| !earlier.close.is_closed()) {
             built.id(earlier.daemon_id);
         }
-        let handle = in_time(move || built.show())?
+        let handle = self
+            .in_time(move || built.show())?
             .or_else(|error| abilities().and(Err(error).context("the notification daemon refused the notification")))?;
 
         let (close, mut closed) = async_runtime::channel(1);
@@ -92,6 +99,22 @@ impl Notifier {
         self.take(id).map(|shown| shown.close.try_send(()));
     }
 
+    /// Only the first call to a frozen daemon waits. The rest fail at once, until that one has been answered.
+    fn in_time<T: Send + 'static>(&self, call: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+        let overdue = || self.overdue.lock().unwrap_or_else(PoisonError::into_inner);
+        ensure!(overdue().strong_count() == 0, FROZEN);
+        let under_way = Arc::new(());
+        let this_call = Arc::downgrade(&under_way);
+        let answer = process::within(PATIENCE, move || {
+            let _under_way = under_way;
+            call()
+        });
+        if answer.is_none() {
+            *overdue() = this_call;
+        }
+        answer.context(FROZEN)
+    }
+
     fn take(&self, id: Id) -> Option<Shown> {
         let mut on_screen = self.on_screen();
         on_screen.iter().position(|shown| shown.id == id).and_then(|index| on_screen.remove(index))
@@ -102,8 +125,7 @@ impl Notifier {
     }
 }
 
-fn in_time<T: Send + 'static>(call: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    let (send, receive) = mpsc::channel();
-    thread::spawn(move || drop(send.send(call())));
-    receive.recv_timeout(PATIENCE).ok().context("the notification daemon does not answer; restart it")
+/// Here an app is known by its menu entry.
+pub fn blank(_identifier: &str) -> notify_rust::Notification {
+    notify_rust::Notification::new().appname("Tenterhook").hint(Hint::DesktopEntry("tenterhook".into())).finalize()
 }

@@ -1,24 +1,32 @@
 //! Notifications, through notify-rust.
 
-#[cfg(target_os = "linux")]
-mod freedesktop;
-#[cfg(not(target_os = "linux"))]
-mod native;
+#[cfg_attr(target_os = "linux", path = "freedesktop.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "native.rs")]
+mod system;
 
-#[cfg(target_os = "linux")]
-pub use freedesktop::{NO_DAEMON, Notifier};
-#[cfg(not(target_os = "linux"))]
-pub use native::Notifier;
+use std::time::Duration;
 
 use app::service::{Notification, Reaction};
 use notify_rust::NotificationResponse;
+#[cfg(target_os = "linux")]
+pub use system::NO_DAEMON;
+pub use system::Notifier;
 
+/// A frozen daemon must not hold up the history, the tray or the end of a pause.
+const PATIENCE: Duration = Duration::from_secs(4);
 /// Each notification that waits for a click holds a thread or a connection.
 const MAX_AWAITED: usize = 32;
 
-fn build(notification: &Notification, body: &str) -> notify_rust::Notification {
-    let mut built = notify_rust::Notification::new();
-    built.appname("Tenterhook").summary(&notification.title).body(body);
+/// At login, or from a menu, nobody reads the error output.
+pub fn say_not_started(error: &anyhow::Error, identifier: &str) {
+    let mut built = system::blank(identifier);
+    built.summary("Tenterhook could not start").body(&format!("{error:#}"));
+    process::within(PATIENCE, move || drop(built.show()));
+}
+
+fn build(identifier: &str, notification: &Notification, body: &str) -> notify_rust::Notification {
+    let mut built = system::blank(identifier);
+    built.summary(&notification.title).body(body);
     // On macOS a click on "Options" is reported as the first button, so it gets none.
     if notification.offers_answer && !cfg!(target_os = "macos") {
         built.action("deny", "Deny").action("allow", "Allow once");

@@ -1,6 +1,9 @@
 //! macOS and Windows.
 
-use std::{sync::Arc, thread};
+use std::{
+    sync::{Arc, Once},
+    thread,
+};
 
 use anyhow::{Context, Result};
 use app::{App, service::Notification};
@@ -17,16 +20,11 @@ pub struct Notifier {
 
 impl Notifier {
     pub fn new(app: &Arc<App>, identifier: &str) -> Self {
-        if let Err(error) = introduce(identifier) {
-            tracing::warn!("notifications may appear under another app's name: {error:#}");
-        }
         Self { app: Arc::clone(app), identifier: identifier.into() }
     }
 
     pub fn show(&self, notification: &Notification) -> Result<()> {
-        let mut built = build(notification, &notification.body);
-        #[cfg(windows)]
-        built.app_id(&self.identifier);
+        let mut built = build(&self.identifier, notification, &notification.body);
         if notification.has_sound {
             built.sound_name(if cfg!(windows) { "Default" } else { "Ping" });
         }
@@ -48,6 +46,20 @@ impl Notifier {
 
     /// notify-rust cannot take one back on these systems. A late click on it opens the window, which shows what is open.
     pub fn withdraw(&self, _id: Id) {}
+}
+
+pub fn blank(identifier: &str) -> notify_rust::Notification {
+    static INTRODUCED: Once = Once::new();
+    INTRODUCED.call_once(|| {
+        if let Err(error) = introduce(identifier) {
+            tracing::warn!("notifications may appear under another app's name: {error:#}");
+        }
+    });
+    let mut built = notify_rust::Notification::new();
+    built.appname("Tenterhook");
+    #[cfg(windows)]
+    built.app_id(identifier);
+    built
 }
 
 #[cfg(target_os = "macos")]

@@ -56,8 +56,8 @@ fn an_editors_request_notifies_once_and_is_not_held_up() {
         assert_eq!(bridge.with_input(payload.to_string()).wait().success(), "");
     }
     assert!(!offers_allow(&scene.next("Bash: make")));
-    scene.explains("Waiting", "this request had its notification");
     scene.stays_quiet();
+    assert_eq!(scene.sandbox.cli_json(&["log", "--kind", "request"]).len(), 1, "one dialog is listed once");
 }
 
 #[test]
@@ -136,4 +136,16 @@ fn a_push_says_little_delays_nothing_and_keeps_its_address() {
 
     let data = scene.sandbox.dirs().data.display().to_string();
     assert_eq!(scene.sandbox.run("grep", &["-r", "-l", "private-topic", &data]).stdout, "");
+}
+
+#[test]
+fn the_tray_hides_the_text_of_one_project_alone() {
+    let scene = Scene::new();
+    scene.configure("[projects.'~/code/shop'.notifications]\nhide_text = true");
+    let _app = scene.start_app();
+    for (project, file) in [(&scene.shop, "private/.env"), (&scene.sandbox.project("blog"), "public/.env")] {
+        Session::new(project).propose(&Call::write(project.join(file), "A=1"));
+    }
+    scene.desktop.tray().item(&["public/.env"]);
+    assert!(scene.desktop.tray().item(&["shop · Write"]).label.ends_with("Write"));
 }

@@ -5,12 +5,12 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::Result;
 use attention::{Attention, Notice, Silence, State, Topic};
 use history::{Batch, History};
-use journal::{Event, Millis, What};
+use journal::{Event, Millis, Need, What};
 use serde::{Deserialize, Serialize};
 
 use crate::{App, blocks::Attribution, forget::Forgotten};
 
-pub(crate) const ATTENTION: &str = "attention";
+pub(super) const ATTENTION: &str = "attention";
 const FOLLOWED: &str = "followed";
 /// A client writes its last rows after its last hook.
 const FOLLOW_AFTER_EXIT: Millis = 30_000;
@@ -56,7 +56,7 @@ impl<'a> Ledger<'a> {
         for notice in self.attention.take_notices(|notice| notice.at < long_ago) {
             explain_silence(&mut batch, &notice, if is_running { Silence::Stale } else { Silence::AppClosed })?;
         }
-        batch.set_note(ATTENTION, &self.attention)?;
+        batch.set_shown_note(ATTENTION, &self.attention)?;
         batch.set_note(FOLLOWED, &self.followed)?;
         batch.commit()
     }
@@ -64,6 +64,12 @@ impl<'a> Ledger<'a> {
     /// Stores an event that is happening now, and lets it move its session.
     pub fn record(&mut self, batch: &mut Batch, mut event: Event) -> Result<()> {
         let session = event.origin.session.as_deref().and_then(|session| self.attention.session(session));
+        // The client reports a dialog again, with no details, once it has been open for a while.
+        if matches!(&event.what, What::Request(request) if request.need == Need::Unspecified)
+            && session.is_some_and(|session| !session.requests.is_empty())
+        {
+            event.what = What::Other { name: "StillWaiting".into() };
+        }
         if let (What::Turn(end), Some(session)) =
             (&mut event.what, session.filter(|session| session.state() <= State::Working))
         {

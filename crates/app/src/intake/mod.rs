@@ -17,7 +17,8 @@ use claude::Status;
 use config::Project;
 use history::History;
 use journal::{Event, Millis, Origin, Position};
-pub(crate) use ledger::{ATTENTION, Ledger, explain_silence};
+use ledger::ATTENTION;
+pub(crate) use ledger::{Ledger, explain_silence};
 use process::Liveness;
 use state::Lock;
 pub(crate) use transcripts::Readers;
@@ -30,7 +31,10 @@ const BUSY_CLIENT_CHECK: Millis = 5_000;
 const IDLE_CLIENT_CHECK: Millis = 30_000;
 
 /// What a look at the sources leaves to do.
+#[derive(Default)]
 pub struct Round {
+    /// The sessions, as the look left them.
+    pub attention: Attention,
     /// There is more to read right now.
     pub has_more: bool,
     /// The files and folders whose changes call for another look.
@@ -95,7 +99,8 @@ impl App {
             ledger.save(batch)?;
             // After a failure they are not put back, so that what they read is read again.
             *lock(&self.transcripts) = readers;
-            Ok(Round { has_more, sources: self.sources(&ledger), next_look: next_look(&ledger, now) })
+            let (sources, next_look) = (self.sources(&ledger), next_look(&ledger, now));
+            Ok(Round { attention: ledger.attention, has_more, sources, next_look })
         })
     }
 

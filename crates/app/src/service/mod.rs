@@ -1,5 +1,6 @@
 //! What the tray app does all day: wait for a change, take it in, tell the person. It never polls while nothing runs.
 
+mod actions;
 mod delivery;
 mod notification;
 mod run;
@@ -18,7 +19,6 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use claude::Answer;
 use history::Id;
 use journal::Millis;
 pub use notification::{Notification, NotificationKind, Reaction};
@@ -189,19 +189,6 @@ impl App {
     /// Says what is wrong in one area, or with no error that all is well there again.
     pub fn note_trouble(&self, area: &'static str, error: Option<&anyhow::Error>) {
         self.service.get().map(|service| service.note_trouble(area, error));
-    }
-
-    pub fn react(&self, notification: &Notification, reaction: Reaction) {
-        let done = match (reaction, &notification.session) {
-            (Reaction::Allow, _) => self.answer(notification.id, Answer::Allow),
-            (Reaction::Deny, _) => self.answer(notification.id, Answer::Deny { reason: String::new() }),
-            (Reaction::Click, Some(session)) => return self.visit(session.clone()),
-            (Reaction::Click, None) => return self.open_window(notification.route.clone()),
-        };
-        if let Err(error) = done {
-            tracing::info!("an answer from a notification was not taken: {error:#}");
-            self.open_window(notification.route.clone());
-        }
     }
 
     pub(crate) fn open_window(&self, route: Route) {

@@ -32,13 +32,13 @@ pub(super) struct Service<'a> {
     running: Lock,
     set_up: SetUp,
     /// Of the events and the sessions, when the window and the tray were last told.
-    revision: (u64, String),
+    revision: Option<u64>,
 }
 
 impl<'a> Service<'a> {
     pub fn new(app: &'a App, watcher: Watcher<Wake>, running: Lock) -> Option<Self> {
         let (handle, delivery) = (app.service.get()?, Delivery::new(app));
-        Some(Self { app, handle, watcher, delivery, running, set_up: SetUp::default(), revision: Default::default() })
+        Some(Self { app, handle, watcher, delivery, running, set_up: SetUp::default(), revision: None })
     }
 
     pub fn run(mut self, woken: &Receiver<Wake>) {
@@ -70,11 +70,8 @@ impl<'a> Service<'a> {
             let title = "Tenterhook cannot record events";
             let _ = self.handle.show(&Notification::own(-1, NotificationKind::Broken, title, &format!("{error:#}")));
         }
-        let round = taken.unwrap_or_else(|_| Round {
-            has_more: false,
-            sources: Vec::new(),
-            next_look: Some(journal::now() + RETRY_AFTER),
-        });
+        let round =
+            taken.unwrap_or_else(|_| Round { next_look: Some(journal::now() + RETRY_AFTER), ..Round::default() });
 
         settings_changed |= self.set_up.is_outdated(app);
         if settings_changed {
@@ -104,7 +101,7 @@ impl<'a> Service<'a> {
             self.handle.note_trouble("answers", app.desk.open(&app.dirs).as_ref().err());
         }
         let mut round = app.take_in(journal::Reader::new(&app.dirs.journal()))?;
-        self.delivery.deliver(app, self.handle, &mut app.attention()?)?;
+        self.delivery.deliver(app, self.handle, &mut round.attention)?;
         if !round.has_more {
             self.handle.has_caught_up.store(true, Relaxed);
             round.has_more = app.tidy()?;
@@ -114,13 +111,10 @@ impl<'a> Service<'a> {
 
     /// Says whether there was anything new to show.
     fn publish(&mut self, settings_changed: bool) -> bool {
-        let state = self.app.with_history(|history| {
-            Ok((history.revision()?, history.note::<serde_json::Value>(crate::intake::ATTENTION)?.to_string()))
-        });
-        let state = state.unwrap_or_default();
-        let has_news = state != self.revision;
+        let revision = self.app.with_history(|history| history.revision()).ok();
+        let has_news = revision != self.revision;
         if has_news {
-            self.revision = state;
+            self.revision = revision;
             self.handle.host.signal(Signal::Events);
         }
         if (has_news || settings_changed)

@@ -24,6 +24,7 @@ pub(super) struct SetUp {
     /// The projects that the history knew of, and those of them that are in the menu.
     seen: (usize, BTreeSet<String>),
     was_connected: bool,
+    read_at: Millis,
 }
 
 impl SetUp {
@@ -62,12 +63,14 @@ impl SetUp {
         let pause_ends =
             files.pauses().into_iter().map(|pause| if pause.until > now { pause.until } else { now + RETRY_PAUSE_END });
         self.next_change = pause_ends.chain(app.muted().and_then(|mute| mute.until)).min();
-        self.seen = seen_projects(app);
+        (self.seen, self.read_at) = (seen_projects(app), now);
         self.warn_if_disconnected(app);
     }
 
     pub fn is_outdated(&self, app: &App) -> bool {
-        self.next_change.is_some_and(|at| journal::now() >= at) || seen_projects(app) != self.seen
+        // A clock that was set back may have put the end of a pause out of reach.
+        let is_due = |at| !(self.read_at..at).contains(&journal::now());
+        self.next_change.is_some_and(is_due) || seen_projects(app) != self.seen
     }
 
     /// Without its hooks the guard is dead, which must never pass in silence.

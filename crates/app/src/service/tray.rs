@@ -1,6 +1,6 @@
-//! What the tray shows, and what its menu does.
+//! What the tray shows.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use ::hooks::ConnectionState;
 use anyhow::Result;
@@ -9,8 +9,8 @@ use config::Project;
 use history::Query;
 use journal::Kind;
 
-use super::{Notification, NotificationKind, Route, set_up::SetUp};
-use crate::{App, edits::Edit, projects::ProjectView, status::Status, words};
+use super::{Route, set_up::SetUp};
+use crate::{App, projects::ProjectView, status::Status, words};
 
 const LABEL_CHARS: usize = 64;
 const SESSIONS_IN_MENU: usize = 10;
@@ -60,11 +60,15 @@ impl TrayModel {
     pub(super) fn of(app: &App, set_up: &SetUp) -> Result<Self> {
         let status = app.status()?;
         let headline = headline(&status);
+        let mut known = HashMap::new();
+        let mut hides_text = |project: &Option<String>| {
+            *known.entry(project.clone()).or_insert_with(|| app.settings(project.as_deref()).notifications.hide_text)
+        };
         let sections = [
             [TrayItem::Note(headline.clone())].into_iter().chain(warnings(&status)).collect(),
-            sessions(app),
+            sessions(app, &mut hides_text),
             switches(&set_up.recent),
-            latest_blocks(app),
+            latest_blocks(app, &mut hides_text),
             vec![mute(&status), action("Open Tenterhook", TrayAction::Open(None)), action("Quit", TrayAction::Quit)],
         ];
         let sections: Vec<Vec<TrayItem>> = sections.into_iter().filter(|section| !section.is_empty()).collect();
@@ -108,13 +112,13 @@ fn open(label: &str, route: Route) -> TrayItem {
 }
 
 fn warnings(status: &Status) -> Vec<TrayItem> {
-    let name = |root: &Path| Project::name_of(root);
+    let name = |root: &Path| words::name(&Project::name_of(root));
     let repair = status.is_repairable.then(|| open("Repair the connection…", Route::Settings));
     let broken_file =
         (status.connection.state == ConnectionState::SettingsBroken).then_some(&status.connection.summary);
     // A path comes first in these, and the line and the cause after it are what matters.
     let without_folder = |trouble: &str| match trouble.split_once(", line ") {
-        Some((file, rest)) => format!("{}, line {rest}", name(Path::new(file))),
+        Some((file, rest)) => format!("{}, line {rest}", Project::name_of(Path::new(file))),
         None => trouble.to_owned(),
     };
     let troubles =
@@ -131,7 +135,7 @@ fn warnings(status: &Status) -> Vec<TrayItem> {
     repair.into_iter().chain(troubles.chain(faults).take(TROUBLES_IN_MENU)).chain(paused).chain(tests).collect()
 }
 
-fn sessions(app: &App) -> Vec<TrayItem> {
+fn sessions(app: &App, hides_text: &mut impl FnMut(&Option<String>) -> bool) -> Vec<TrayItem> {
     let listed = app.sessions().unwrap_or_default().into_iter().filter(|session| session.state != State::Idle);
     let item = |session: crate::sessions::SessionView| {
         // What a working session does changes too often for a menu that may be open.
@@ -143,16 +147,12 @@ fn sessions(app: &App) -> Vec<TrayItem> {
         };
         let label = words::dotted([
             Some(format!("{state}: {}", session.name)),
-            session.branch,
-            detail.filter(|_| !hides_text(app, session.project.as_deref())),
+            session.branch.as_deref().map(words::name),
+            detail.filter(|_| !hides_text(&session.project)),
         ]);
         action(&label, TrayAction::GoToSession(session.id))
     };
     listed.take(SESSIONS_IN_MENU).map(item).collect()
-}
-
-fn hides_text(app: &App, project: Option<&str>) -> bool {
-    app.settings(project).notifications.hide_text
 }
 
 fn switches(projects: &[ProjectView]) -> Vec<TrayItem> {
@@ -170,20 +170,17 @@ fn switches(projects: &[ProjectView]) -> Vec<TrayItem> {
     notes.chain(projects.iter().map(item)).collect()
 }
 
-fn latest_blocks(app: &App) -> Vec<TrayItem> {
+fn latest_blocks(app: &App, hides_text: &mut impl FnMut(&Option<String>) -> bool) -> Vec<TrayItem> {
     let rows = app
         .entries(&Query { kind: Some(Kind::Blocked), limit: Some(BLOCKS_IN_MENU), ..Query::default() })
         .unwrap_or_default();
     let heading = (!rows.is_empty()).then(|| TrayItem::Note("Latest blocks".to_owned()));
     let item = |entry: history::Entry| {
         let row = crate::describe::row(&entry, &app.dirs);
-        let call = if hides_text(app, entry.event.origin.project.as_deref()) {
-            row.label
-        } else {
-            format!("{} {}", row.label, row.title)
-        };
+        let call =
+            if hides_text(&entry.event.origin.project) { row.label } else { format!("{} {}", row.label, row.title) };
         open(
-            &words::dotted([Some(words::moment(row.at)), row.project, Some(call)]),
+            &words::dotted([Some(words::moment(row.at)), row.project.as_deref().map(words::name), Some(call)]),
             Route::Blocked { event: Some(row.id) },
         )
     };
@@ -202,49 +199,5 @@ fn mute(status: &Status) -> TrayItem {
         action("Unmute", TrayAction::Unmute)
     } else {
         TrayItem::Submenu("Mute".to_owned(), choices.into())
-    }
-}
-
-impl App {
-    /// Does what a menu entry says. A menu has no room for an error, so that becomes a notification.
-    pub fn act(&self, action: TrayAction) {
-        let Some(service) = self.service.get() else { return };
-        let done = match action {
-            TrayAction::Open(route) => return service.host.open_window(route),
-            TrayAction::Quit if self.files().pauses().is_empty() => return service.host.quit(),
-            TrayAction::Quit => return service.host.open_window(Some(Route::ConfirmQuit)),
-            TrayAction::GoToSession(session) => return self.visit(session),
-            TrayAction::Switch { project, on } => {
-                self.apply(Edit::Switch { project: Some(project), on }, None).map(drop)
-            }
-            TrayAction::Mute(stretch) => self.mute(stretch).map(drop),
-            TrayAction::Unmute => self.unmute(),
-        };
-        if let Err(error) = done {
-            let _ = service.show(&Notification::own(
-                -3,
-                NotificationKind::Broken,
-                "That did not work",
-                &format!("{error:#}"),
-            ));
-            service.redraw_tray();
-        }
-    }
-
-    /// Goes to a session's terminal or, where that cannot be done, to the session in our window.
-    pub(super) fn visit(&self, session: String) {
-        if let Err(error) = self.go_to_terminal(session.clone()) {
-            tracing::info!("showing the window instead of the terminal: {error:#}");
-            self.open_window(Route::Now { session: Some(session) });
-        }
-    }
-
-    /// The person has confirmed it in the window.
-    pub(super) fn quit(&self, end_pauses: bool) -> Result<()> {
-        if end_pauses {
-            self.files().end_pauses(journal::Millis::MAX).into_iter().try_for_each(|(_, ended)| ended)?;
-        }
-        self.service.get().into_iter().for_each(|service| service.host.quit());
-        Ok(())
     }
 }
