@@ -3,7 +3,7 @@
 # The list may go stale: that costs the bridge a little speed, and nothing else.
 set -eu
 cd "$(dirname "$0")/.."
-CARGO_PROFILE_BRIDGE_STRIP=false cargo xtask dist tenterhook-bridge
+CARGO_PROFILE_RELEASE_STRIP=false cargo xtask dist tenterhook-bridge
 bridge=$(realpath "${CARGO_TARGET_DIR:-target}/dist/tenterhook-bridge")
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT

@@ -18,6 +18,11 @@ use claude::{MAX_PAYLOAD_BYTES, Payload};
 
 use crate::{recorder::Recorder, run::Run};
 
+/// musl's own allocator makes a system call for every few pages.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: dlmalloc::GlobalDlmalloc = dlmalloc::GlobalDlmalloc;
+
 const USAGE: &str = "This is Tenterhook's hook: Claude Code runs it with an event on standard input.\n\
                      Connect it with `tenterhook install`.";
 

@@ -36,26 +36,38 @@ pub fn build(programs: &[&str]) -> Result<PathBuf> {
     if programs.contains(&BRIDGE) {
         copy(&bridge()?, &executable(&dist, BRIDGE))?;
     }
-    // One at a time, or the app's features would be built into the CLI too.
-    for &program in programs.iter().filter(|&&program| program != BRIDGE) {
+    let others: Vec<_> = programs.iter().filter(|&&program| program != BRIDGE).collect();
+    if !others.is_empty() {
         let flags = cfg!(windows).then_some(("RUSTFLAGS", WINDOWS_FLAGS));
-        cargo(&["build", "--release", "--package", program]).envs(flags).run()?;
+        let packages = others.iter().map(|program| format!("--package={program}"));
+        cargo(&["build", "--release"]).args(packages).envs(flags).run()?;
+    }
+    for program in others {
         copy(&executable(&target().join("release"), program), &executable(&dist, program))?;
     }
     eprintln!("Built {} in {}", programs.join(", "), dist.display());
     Ok(dist)
 }
 
+/// glibc's start-up takes a third of the bridge's time, so on Linux it uses musl where that can be had.
+fn bridge_tuple() -> Result<String> {
+    let host = host_tuple()?;
+    let musl = host.replace("-linux-gnu", "-linux-musl");
+    Ok(if musl != host && setup::rustup_adds(&[&musl]) { musl } else { host })
+}
+
 fn bridge() -> Result<PathBuf> {
     // Naming the target keeps the flags away from build scripts and macros.
-    let host = host_tuple()?;
-    let mut build = cargo(&["rustc", "--profile", "bridge", "--package", BRIDGE, "--bin", BRIDGE, "--target", &host]);
+    let tuple = bridge_tuple()?;
+    let mut build = cargo(&["rustc", "--release", "--package", BRIDGE, "--bin", BRIDGE, "--target", &tuple]);
     if cfg!(target_os = "linux") {
         build.args(["--", "-Clink-arg=-Thook-bridge/hot-functions.ld"]);
     }
     let built = build.env("RUSTFLAGS", BRIDGE_FLAGS).run();
-    built.context("could not build the bridge (on Fedora, linking it needs `sudo dnf install glibc-static`)")?;
-    let bridge = executable(&target().join(host).join("bridge"), BRIDGE);
+    built.context(
+        "could not build the bridge (on Fedora without rustup, linking it needs `sudo dnf install glibc-static`)",
+    )?;
+    let bridge = executable(&target().join(tuple).join("release"), BRIDGE);
     if cfg!(target_os = "linux") {
         let headers = command("readelf").arg("--program-headers").arg(&bridge).read()?;
         ensure!(!headers.contains("INTERP"), "the bridge is not linked statically; unset CARGO_ENCODED_RUSTFLAGS");

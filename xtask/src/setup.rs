@@ -44,6 +44,8 @@ pub const TEST_BED: &[Need] = &[
     (Program("xterm"), ["xterm"; 3]),
     (Program("tmux"), ["tmux"; 3]),
     (Program("ps"), ["procps", "procps-ng", "procps-ng"]),
+    (Program("faketime"), ["faketime", "libfaketime", "libfaketime"]),
+    (Program("setpriv"), ["util-linux"; 3]),
     (Program("jq"), ["jq"; 3]),
     (Program("python3"), ["python3", "python3", "python"]),
     IMAGE_MAGICK,
@@ -94,6 +96,11 @@ impl Sign {
             File(path) => Path::new(path).exists(),
         }
     }
+}
+
+/// Says whether these targets are now there. Not every Rust comes from rustup, or can reach its server.
+pub fn rustup_adds(targets: &[&str]) -> bool {
+    command("rustup").args(["target", "add"]).args(targets).run().is_ok()
 }
 
 pub fn rust_components() -> Result<()> {

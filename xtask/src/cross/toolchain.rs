@@ -14,7 +14,7 @@ const CONDA_RUST: &str = "1.96.0";
 
 /// Cargo, able to run clippy for these targets.
 pub fn checking(targets: &[&str]) -> Result<Command> {
-    if rustup_adds(targets) {
+    if setup::rustup_adds(targets) {
         setup::rust_components()?;
         return Ok(command("cargo"));
     }
@@ -31,14 +31,10 @@ pub fn checking(targets: &[&str]) -> Result<Command> {
 /// Cargo, able to link programs for this target.
 pub fn linking(name: &str) -> Result<Command> {
     let mut cargo = command("cargo");
-    if !rustup_adds(&[name]) {
+    if !setup::rustup_adds(&[name]) {
         cargo.env("CARGO_ENCODED_RUSTFLAGS", format!("--sysroot={}", build_sysroot(name)?.display()));
     }
     Ok(cargo)
-}
-
-fn rustup_adds(targets: &[&str]) -> bool {
-    command("rustup").args(["target", "add"]).args(targets).run().is_ok()
 }
 
 /// Installs a package and its extras, once, and returns their folder.
