@@ -9,26 +9,19 @@ use crate::{Folder, Process, Sandbox, wait};
 const DAEMON: [&str; 3] = ["org.freedesktop.DBus", "/org/freedesktop/DBus", "org.freedesktop.DBus"];
 const PANEL_SETTINGS_SERVICE: &str = "/usr/share/dbus-1/services/org.xfce.Xfconf.service";
 
-pub struct Bus {
-    pub address: String,
-    _daemon: Process,
-}
-
-impl Bus {
-    /// The stock configuration would start dunst on demand. This one starts only what the panel needs.
-    #[track_caller]
-    pub fn start(sandbox: &Sandbox) -> Self {
-        let run = sandbox.folder(sandbox.shared.root.join("run"));
-        let address = format!("unix:path={}", run.join("bus").display());
-        run.write("services/org.xfce.Xfconf.service", run.read(PANEL_SETTINGS_SERVICE));
-        let config = run.write("bus.conf", include_str!("bus.conf"));
-        sandbox.set_env("DBUS_SESSION_BUS_ADDRESS", &address);
-        let mut daemon = sandbox.command("dbus-daemon");
-        daemon.args(["--nofork", "--address", &address, "--config-file"]).arg(config);
-        let daemon = sandbox.spawn(&mut daemon);
-        wait::until("the session bus", || has_owner(sandbox, DAEMON[0]), |&up| up);
-        Self { address, _daemon: daemon }
-    }
+/// The stock configuration would start dunst on demand. This one starts only what the panel needs.
+#[track_caller]
+pub fn start(sandbox: &Sandbox) -> Process {
+    let run = sandbox.folder(sandbox.shared.root.join("run"));
+    let address = format!("unix:path={}", run.join("bus").display());
+    run.write("services/org.xfce.Xfconf.service", run.read(PANEL_SETTINGS_SERVICE));
+    let config = run.write("bus.conf", include_str!("bus.conf"));
+    sandbox.set_env("DBUS_SESSION_BUS_ADDRESS", &address);
+    let mut daemon = sandbox.command("dbus-daemon");
+    daemon.args(["--nofork", "--address", &address, "--config-file"]).arg(config);
+    let daemon = sandbox.spawn(&mut daemon);
+    wait::until("the session bus", || has_owner(sandbox, DAEMON[0]), |&up| up);
+    daemon
 }
 
 pub fn busctl(home: &Folder) -> Command {

@@ -9,15 +9,14 @@ use std::{path::Path, sync::Mutex};
 pub use notifications::{Notification, Notifications};
 pub use tray::{MenuItem, Pixmap, Tray};
 
-use self::bus::Bus;
-use crate::{Folder, Process, Sandbox, lock, programs::program, wait};
+use crate::{Folder, Process, Sandbox, lock, process::tree, programs::program, wait};
 
 /// Once it has started, all that the sandbox runs is on this desktop.
 pub struct Desktop {
     // Fields are dropped in this order: clients first, then the servers they talk to.
     services: Mutex<Vec<(Service, Process)>>,
     notifications: Notifications,
-    bus: Bus,
+    _bus: Process,
     _display: Process,
     pub(crate) home: Folder,
 }
@@ -58,10 +57,15 @@ impl Desktop {
         ] {
             sandbox.set_env(name, value);
         }
-        let bus = Bus::start(sandbox);
+        let bus = bus::start(sandbox);
         let notifications = Notifications::watch(sandbox);
-        let desktop =
-            Self { services: Mutex::default(), notifications, bus, _display: display, home: Folder::clone(sandbox) };
+        let desktop = Self {
+            services: Mutex::default(),
+            notifications,
+            _bus: bus,
+            _display: display,
+            home: Folder::clone(sandbox),
+        };
         for &service in services {
             desktop.start_service(service);
         }
@@ -89,17 +93,19 @@ impl Desktop {
         wait::until(&format!("{service:?} to stop"), || self.offers(service), |&up| !up);
     }
 
+    /// Freezes a service, or lets it go on.
+    pub fn set_frozen(&self, service: Service, is_frozen: bool) {
+        let services = lock(&self.services);
+        let ids: Vec<_> = services.iter().filter(|(running, _)| *running == service).map(|(_, it)| it.id()).collect();
+        tree::signal(&ids, if is_frozen { libc::SIGSTOP } else { libc::SIGCONT });
+    }
+
     fn offers(&self, service: Service) -> bool {
         match service {
             Service::WindowManager => self.home.run("wmctrl", &["-m"]).code == Some(0),
             Service::Notifications => bus::has_owner(&self.home, notifications::NAME),
             Service::TrayHost => bus::has_owner(&self.home, tray::WATCHER),
         }
-    }
-
-    /// The address of the session bus.
-    pub fn bus_address(&self) -> &str {
-        &self.bus.address
     }
 
     /// Holds for programs started from now on.

@@ -50,6 +50,8 @@ fn ids() -> impl Iterator<Item = u32> {
 fn living_parent(id: u32) -> Option<u32> {
     let stat = fs::read_to_string(format!("/proc/{id}/stat")).ok()?;
     let mut fields = stat.rsplit_once(')')?.1.split_whitespace();
-    fields.next().filter(|&state| state != "Z")?;
+    // A process shows as a zombie once its first thread has ended, while the others may still hold its locks.
+    let has_threads = || fs::read_dir(format!("/proc/{id}/task")).is_ok_and(|threads| threads.count() > 1);
+    fields.next().filter(|&state| state != "Z" || has_threads())?;
     fields.next()?.parse().ok()
 }

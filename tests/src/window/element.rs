@@ -38,6 +38,10 @@ impl<'a> Element<'a> {
     #[track_caller]
     pub fn click(&self) {
         self.act("click", |element| {
+            // Rows still move while a view fills in.
+            if self.window.driver.execute("return !!document.querySelector('main[aria-busy=true]')", &[])? == true {
+                return Err("the view is still loading".to_owned());
+            }
             if self.window.driver.get(&format!("{element}/enabled"))? == false {
                 return Err("it is disabled".to_owned());
             }

@@ -113,13 +113,6 @@ impl<'a> Window<'a> {
         self.desktop.close_window(self.xdotool(&["getwindowname", &self.x11_id()]).trim_end());
     }
 
-    /// Starts the app a second time, which opens the first one's window again.
-    #[track_caller]
-    pub fn reopen(&self) {
-        self.desktop.start_app(&[]).wait().success();
-        self.attach();
-    }
-
     /// Takes hold of a window that was opened in another way, such as from the tray menu.
     #[track_caller]
     pub fn attach(&self) {

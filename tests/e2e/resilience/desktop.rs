@@ -1,0 +1,62 @@
+use std::fs;
+
+use testbed::{Desktop, Sandbox, Service, wait};
+
+use super::finish_turn;
+
+#[test]
+fn the_app_outlives_its_data_folder_its_daemon_and_its_tray_host() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    sandbox.cli(&["install"]);
+    let desktop = Desktop::start(&sandbox);
+    let _app = desktop.start_app(&["--hidden"]);
+
+    desktop.tray().item(&["Idle"]);
+    fs::rename(sandbox.dirs().data, sandbox.join("trash")).unwrap();
+    // The bridge that Claude Code runs lived there too.
+    desktop.notifications().wait_for("no longer connected");
+    finish_turn(&shop, "After the removal");
+    desktop.notifications().wait_for("After the removal");
+
+    for service in [Service::Notifications, Service::TrayHost] {
+        desktop.stop_service(service);
+    }
+    finish_turn(&shop, "Unheard");
+    wait::for_text("the log", "No notification daemon", || sandbox.cli(&["log", "--json"]));
+    for service in [Service::Notifications, Service::TrayHost] {
+        desktop.start_service(service);
+    }
+    finish_turn(&shop, "Heard again");
+    desktop.notifications().wait_for("Heard again");
+    desktop.tray().item(&["Heard again"]);
+}
+
+#[test]
+fn a_frozen_notification_daemon_holds_nothing_up() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    sandbox.cli(&["install"]);
+    let desktop = Desktop::start(&sandbox);
+    let _app = desktop.start_app(&["--hidden"]);
+    desktop.tray().item(&["Idle"]);
+
+    desktop.set_frozen(Service::Notifications, true);
+    for message in ["First unheard", "Second unheard"] {
+        finish_turn(&shop, message);
+        desktop.tray().item(&[message]);
+    }
+    desktop.tray().wait_for_icon("broken");
+    let turns = sandbox.cli_json(&["log", "--kind", "turn"]);
+    assert!(turns[0]["notice"].as_str().unwrap().contains("does not answer"), "{turns:?}");
+
+    desktop.set_frozen(Service::Notifications, false);
+    // The app calls again only once its first call has been answered.
+    let mut turns = 0..;
+    let finish_another = || {
+        finish_turn(&shop, &format!("Heard again {:?}", turns.next()));
+        desktop.notifications().all()
+    };
+    wait::until("a notification", finish_another, |all| all.iter().any(|shown| shown.mentions("Heard again")));
+    desktop.tray().wait_for_icon("idle");
+}
