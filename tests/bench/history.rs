@@ -31,6 +31,7 @@ pub fn run() {
         "log --tool Edit --before 14d",
         "log --search ledger",
         "log --search ledger_417",
+        "log --search project-3/src/tax/cart_88",
         "log --search nowhere",
         "log --search zq",
         "log --kind blocked --search nowhere",

@@ -6,7 +6,7 @@ use std::{
 };
 
 use journal::{Event, Origin, Prompt, What};
-use testbed::{Desktop, Sandbox, Window};
+use testbed::{Call, Desktop, Sandbox, Session, Window};
 
 use crate::{
     race::{median, row, table},
@@ -30,7 +30,11 @@ pub fn run() {
     let report = |case: &str, mut times: Vec<f64>| {
         println!("| {case} | {:.0} | {:.0} |", median(&mut times), times[times.len() - 1])
     };
-    report("From the journal to a row", (0..SAMPLES).map(|number| time_to_row(&sandbox, &window, number)).collect());
+    let prompt = |text: &str| {
+        let prompt = What::Prompt(Prompt { text: text.into(), title: None, by_person: true });
+        journal::append(&sandbox.dirs().journal(), &[Event::new(Origin::default(), prompt)]).expect("could not write");
+    };
+    report("From the journal to a row", times_to_show(&window, prompt));
     report("From a key to the next row's details", (0..SAMPLES).map(|_| time_to_details(&window)).collect());
     thread::scope(|scope| {
         let flood = scope.spawn(|| flood(&sandbox));
@@ -40,6 +44,21 @@ pub fn run() {
         }
         report("The same during 1,000 events a second", times);
     });
+
+    let shop = sandbox.project("shop");
+    let session = Session::new(&shop);
+    let block = |name: &str| drop(session.propose(&Call::write(shop.join(name).join(".env"), "A=1")));
+    window.css("nav").named("Blocked").click();
+    report("From the bridge's start to a block's row", times_to_show(&window, block));
+    let fail = |name: &str| {
+        let output =
+            format!("running 1 test\ntest {name} ... FAILED\n\ntest result: FAILED. 0 passed; 1 failed; 0 ignored");
+        session.fail(&Call::bash("cargo test"), &output);
+    };
+    fail("first");
+    window.css("nav").named("Tests").click();
+    window.wait_for_text("first");
+    report("From the bridge's start to a failing test's name", times_to_show(&window, fail));
 }
 
 fn flood(sandbox: &Sandbox) {
@@ -51,19 +70,23 @@ fn flood(sandbox: &Sandbox) {
     }
 }
 
-fn time_to_row(sandbox: &Sandbox, window: &Window, number: usize) -> f64 {
-    let text = format!("Marker {number}.");
-    window.script(&format!(
-        "window.seen = new Promise((seen) => new MutationObserver((_, observer) => {{
-           if (document.getElementById('events').textContent.includes('{text}')) {{ observer.disconnect(); seen(Date.now()); }}
-         }}).observe(document.body, {{ childList: true, characterData: true, subtree: true }}));"
-    ));
-    thread::sleep(Duration::from_millis(250));
-    let event = Event::new(Origin::default(), What::Prompt(Prompt { text: text.into(), title: None, by_person: true }));
-    journal::append(&sandbox.dirs().journal(), std::slice::from_ref(&event)).expect("could not write the journal");
-    // Asking at once would compete with the work that is being timed.
-    thread::sleep(Duration::from_millis(150));
-    window.script("return await window.seen").as_f64().expect("no time") - event.at as f64
+/// From just before `happen`, which is given a text to show, until the window shows it.
+fn times_to_show(window: &Window, happen: impl Fn(&str)) -> Vec<f64> {
+    let time = |_| {
+        let text = format!("marker_{}", journal::now());
+        window.script(&format!(
+            "window.seen = new Promise((seen) => new MutationObserver((_, observer) => {{
+               if (document.querySelector('main').textContent.includes('{text}')) {{ observer.disconnect(); seen(Date.now()); }}
+             }}).observe(document.body, {{ childList: true, characterData: true, subtree: true }}));"
+        ));
+        thread::sleep(Duration::from_millis(250));
+        let started = journal::now();
+        happen(&text);
+        // Asking at once would compete with the work that is being timed.
+        thread::sleep(Duration::from_millis(150));
+        window.script("return await window.seen").as_f64().expect("no time") - started as f64
+    };
+    (0..SAMPLES).map(time).collect()
 }
 
 fn time_to_details(window: &Window) -> f64 {
