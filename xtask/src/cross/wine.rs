@@ -1,6 +1,6 @@
 //! Tests built for Windows, run under Wine.
 
-use std::process::Command;
+use std::{fs, process::Command};
 
 use anyhow::Result;
 
@@ -28,6 +28,7 @@ pub const PACKAGES: &[&str] = &[
 
 /// Parts of the names of tests that start git, which Wine does not have. `cargo xtask test` on Windows runs them.
 const NEED_GIT: &[&str] = &[
+    "a_file_that_is_too_large_to_read",
     "accuracy::",
     "commits::",
     "own_rules::",
@@ -35,14 +36,27 @@ const NEED_GIT: &[&str] = &[
     "the_strictest_match_wins",
     "the_action_says_how_far_it_reaches",
     "off_stays_out_of_git",
+    "past_the_deadline_or_too_much_output",
 ];
 
 pub fn test(packages: &[String]) -> Result<()> {
+    // Left alone, Wine's server ends between two test programs, and may take the second one with it.
+    let server = |option| in_wine(command("wineserver").arg(option)).run();
+    let stop_server = || drop(server("--kill"));
+    fs::create_dir_all(target().join("wine"))?;
+    stop_server();
+    server("--persistent")?;
+    let tested = run_tests(packages);
+    stop_server();
+    tested
+}
+
+fn run_tests(packages: &[String]) -> Result<()> {
     let random = target().join("wine/drive_c/windows/system32/bcryptprimitives.dll");
     if !random.exists() {
         in_wine(command("wine").args(["cmd", "/c", "exit"])).run()?;
     }
-    // Starting Wine made its folder, and a newer Wine has put the library there.
+    // Starting Wine filled its folder, and a newer Wine has put the library there.
     if !random.exists() {
         command(MINGW).args(["-shared", "xtask/src/cross/bcryptprimitives.c", "-ladvapi32", "-o"]).arg(random).run()?;
     }

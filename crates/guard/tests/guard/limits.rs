@@ -115,8 +115,8 @@ fn wildcards_over_too_many_files_are_questioned() {
 #[test]
 fn a_path_that_is_too_deep_is_questioned() {
     let world = World::bare();
-    assert_eq!(world.rule_for(&bash(&format!("cat /{}b", "a/".repeat(99)))), "pass");
-    assert_asks(&world, &format!("cat /{}b", "a/".repeat(100)), "more than 100 folders deep");
+    assert_eq!(world.rule_for(&bash(&format!("cat /{}b", "dir/".repeat(99)))), "pass");
+    assert_asks(&world, &format!("cat /{}b", "dir/".repeat(100)), "more than 100 folders deep");
 }
 
 #[test]
