@@ -1,5 +1,7 @@
 //! Before a tool runs.
 
+use std::mem::ManuallyDrop;
+
 use claude::ToolCall;
 use config::guard::Mode;
 use guard::{Verdict, grants};
@@ -9,7 +11,8 @@ use crate::run::Run;
 
 impl Run<'_> {
     pub fn guard(&mut self, call: &ToolCall) {
-        let settings = self.settings();
+        // Freeing hundreds of rules one by one would only delay the exit.
+        let settings = ManuallyDrop::new(self.settings());
         let (project, cwd, claude) = (&self.project, &self.cwd, &self.claude);
         let verdict = self.out.surviving("checking a call", |out| {
             guard::judge(call, &guard::Context { dirs: &out.dirs, claude, project, cwd, settings: &settings.guard })

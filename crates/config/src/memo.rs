@@ -12,6 +12,8 @@ impl Settings {
     pub fn load_for_hook(dirs: &Dirs, project: &Project) -> Self {
         let texts = Texts::read(dirs, Some(project));
         let Some(source) = describe_source(dirs, project, &texts) else { return Self::of(dirs, Some(project), texts) };
+        // The memo can then use the same memory.
+        drop(texts);
         let name = format!("settings-{:08x}", crc32fast::hash(project.checkout.as_os_str().as_encoded_bytes()));
         let path = dirs.keyed_state().join(name);
         let memo = fs::read_to_string(&path).unwrap_or_default();
@@ -20,8 +22,11 @@ impl Settings {
         {
             return Self { guard, checks, awaits_trust, ..Self::default() };
         }
+        let texts = Texts::read(dirs, Some(project));
+        let source = describe_source(dirs, project, &texts);
         let settings = Self::of(dirs, Some(project), texts);
-        if let (true, Ok(json)) = (
+        if let (Some(source), true, Ok(json)) = (
+            source,
             settings.problems.is_empty(),
             serde_json::to_string(&(&settings.guard, &settings.checks, settings.awaits_trust)),
         ) {

@@ -45,11 +45,21 @@ fn readings(pattern: &str, path: &str, places: &Places) -> Vec<(String, String)>
 /// Whether the patterns take in the file or a folder above it. The last to match decides, and `!` leaves out.
 pub fn covers(patterns: &[Glob], path: &str, places: &Places) -> bool {
     let matches = |pattern: &str| {
+        if is_elsewhere(pattern, path) {
+            return false;
+        }
         let readings = readings(pattern, path, places);
         readings.iter().any(|(pattern, path)| glob_match(pattern, path) || glob_match(format!("{pattern}/**"), path))
     };
     let last = patterns.iter().map(Glob::as_str).rfind(|pattern| matches(pattern.trim_start_matches('!')));
     last.is_some_and(|pattern| !pattern.starts_with('!'))
+}
+
+/// Most patterns are about another folder, which their start tells without any matching.
+fn is_elsewhere(pattern: &str, path: &str) -> bool {
+    let start = pattern.trim_start_matches(['~', '.', '/']);
+    let plain = &start[..start.bytes().take_while(|&byte| is_plain(byte)).count()];
+    !ignores_case(path) && !path.contains(plain)
 }
 
 /// Whether the patterns name something in the folder.

@@ -42,14 +42,18 @@ impl TryFrom<String> for Glob {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, TS)]
 #[serde(from = "String", into = "String")]
 #[ts(rename = "GuardPattern", type = "string")]
-pub struct Pattern {
+pub struct Pattern(Box<Lazy>);
+
+/// Boxed, since most rules have no pattern and the bridge pays for every page that they fill.
+#[derive(Clone, Debug)]
+struct Lazy {
     source: String,
     compiled: OnceLock<Box<Result<Regex, regex_lite::Error>>>,
 }
 
 impl Pattern {
     pub fn as_str(&self) -> &str {
-        &self.source
+        &self.0.source
     }
 
     pub fn is_match(&self, text: &str) -> bool {
@@ -61,7 +65,7 @@ impl Pattern {
     }
 
     pub(super) fn validate(&self) -> Result<(), String> {
-        let complaint = |error| format!("`{}` is not a valid regular expression: {error}", self.source);
+        let complaint = |error| format!("`{}` is not a valid regular expression: {error}", self.0.source);
         self.compiled().as_ref().map(drop).map_err(complaint)
     }
 
@@ -71,17 +75,19 @@ impl Pattern {
     }
 
     fn compiled(&self) -> &Result<Regex, regex_lite::Error> {
-        self.compiled.get_or_init(|| {
-            Box::new(RegexBuilder::new(&self.source).multi_line(true).crlf(true).size_limit(MAX_COMPILED_BYTES).build())
+        self.0.compiled.get_or_init(|| {
+            Box::new(
+                RegexBuilder::new(&self.0.source).multi_line(true).crlf(true).size_limit(MAX_COMPILED_BYTES).build(),
+            )
         })
     }
 
     /// What every match starts with. It may be empty.
     fn literal_start(&self) -> &str {
-        if self.source.contains('|') {
+        if self.0.source.contains('|') {
             return "";
         }
-        let source = self.source.trim_start_matches('^').trim_start_matches(r"\b");
+        let source = self.0.source.trim_start_matches('^').trim_start_matches(r"\b");
         let (literal, rest) = source.split_at(source.find(|c| r"\.+*?()[]{}^$".contains(c)).unwrap_or(source.len()));
         // A repetition can leave out the character before it.
         let is_repeated = rest.starts_with(['*', '?', '{', '+']);
@@ -91,19 +97,19 @@ impl Pattern {
 
 impl From<String> for Pattern {
     fn from(source: String) -> Self {
-        Self { source, compiled: OnceLock::new() }
+        Self(Box::new(Lazy { source, compiled: OnceLock::new() }))
     }
 }
 
 impl From<Pattern> for String {
     fn from(pattern: Pattern) -> Self {
-        pattern.source
+        pattern.0.source
     }
 }
 
 impl PartialEq for Pattern {
     fn eq(&self, other: &Self) -> bool {
-        self.source == other.source
+        self.0.source == other.0.source
     }
 }
 
