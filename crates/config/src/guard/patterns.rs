@@ -137,6 +137,6 @@ mod tests {
     #[test]
     fn a_text_without_the_literal_start_compiles_nothing() {
         let pattern = Pattern::from(r"\bmoment\(".to_owned());
-        assert!(!pattern.is_match("dayjs()") && pattern.compiled.get().is_none());
+        assert!(!pattern.is_match("dayjs()") && pattern.0.compiled.get().is_none());
     }
 }
