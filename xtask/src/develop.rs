@@ -55,11 +55,11 @@ pub fn no_managed_settings() -> Result<PathBuf> {
 
 /// `TENTERHOOK_TEST_PROGRAMS` and `TENTERHOOK_BENCH_RIPPY` name builds to use instead of making them.
 pub fn bench(filter: &[&str]) -> Result<()> {
-    setup::system_packages(&[setup::COMPILER, &[(Sign::File("/usr/bin/time"), ["time"; 3])]])?;
+    setup::system_packages(&[setup::COMPILER, setup::TEST_BED, &[(Sign::File("/usr/bin/time"), ["time"; 3])]])?;
     cargo(&["build", "--package", "tenterhook-testbed", "--bin", "bench"]).run()?;
     let mut bench = built("bench")?;
     if env::var_os("TENTERHOOK_TEST_PROGRAMS").is_none() {
-        bench.env("TENTERHOOK_TEST_PROGRAMS", dist::build(&[dist::BRIDGE, dist::CLI])?);
+        bench.env("TENTERHOOK_TEST_PROGRAMS", dist::build(&dist::PROGRAMS)?);
     }
     let compares = filter.is_empty() || filter.iter().any(|name| "rippy".contains(name));
     if compares && env::var_os("TENTERHOOK_BENCH_RIPPY").is_none() {
