@@ -12,7 +12,10 @@ mod permission;
 mod recorder;
 mod run;
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::{
+    ffi::{CStr, c_char, c_int},
+    io::{self, IsTerminal, Read, Write},
+};
 
 use claude::{MAX_PAYLOAD_BYTES, Payload};
 
@@ -27,20 +30,23 @@ const USAGE: &str = "This is Tenterhook's hook: Claude Code runs it with an even
                      Connect it with `tenterhook install`.";
 
 #[unsafe(no_mangle)]
-extern "C" fn main() -> std::ffi::c_int {
+extern "C" fn main(count: c_int, arguments: *const *const c_char) -> c_int {
     #[cfg(unix)]
     // SAFETY: no handler is installed, and no other thread runs yet. A check's program may close its input early.
     unsafe {
         libc::signal(libc::SIGPIPE, libc::SIG_IGN);
     }
-    let _ = std::panic::catch_unwind(serve);
+    // Under musl, `env::args` is empty without Rust's start-up.
+    // SAFETY: the C runtime passes `count` strings that live as long as the program.
+    let option = (count > 1).then(|| unsafe { CStr::from_ptr(*arguments.add(1)) });
+    let _ = std::panic::catch_unwind(|| serve(option.map(CStr::to_bytes)));
     0
 }
 
-fn serve() {
-    match std::env::args_os().nth(1) {
-        Some(flag) if flag == "--version" => return say(concat!("tenterhook-bridge ", env!("CARGO_PKG_VERSION"))),
-        Some(flag) if flag == "--help" => return say(USAGE),
+fn serve(option: Option<&[u8]>) {
+    match option {
+        Some(b"--version") => return say(concat!("tenterhook-bridge ", env!("CARGO_PKG_VERSION"))),
+        Some(b"--help") => return say(USAGE),
         _ if io::stdin().is_terminal() => return say(USAGE),
         _ => {}
     }
@@ -61,7 +67,8 @@ fn serve() {
 }
 
 fn read_payload() -> anyhow::Result<Payload> {
-    let mut input = Vec::with_capacity(8 * 1024);
+    // With the odd byte, doubling ends just past the limit and not at twice it.
+    let mut input = Vec::with_capacity(8 * 1024 + 1);
     io::stdin().lock().take(MAX_PAYLOAD_BYTES as u64 + 1).read_to_end(&mut input)?;
     Payload::parse(&input)
 }

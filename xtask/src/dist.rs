@@ -1,6 +1,6 @@
 //! Release builds, side by side in `target/dist`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, process::Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -72,5 +72,8 @@ fn bridge() -> Result<PathBuf> {
         let headers = command("readelf").arg("--program-headers").arg(&bridge).read()?;
         ensure!(!headers.contains("INTERP"), "the bridge is not linked statically; unset CARGO_ENCODED_RUSTFLAGS");
     }
+    // The tests run another build, with another C library.
+    let version = command(&bridge).arg("--version").stdin(Stdio::null()).read()?;
+    ensure!(version.starts_with(BRIDGE), "the bridge that was built does not tell its version");
     Ok(bridge)
 }
