@@ -2,7 +2,7 @@
 
 use std::{
     ffi::OsStr,
-    fs,
+    fs, io,
     path::{Path, PathBuf},
     process::Command,
     sync::Arc,
@@ -67,10 +67,10 @@ impl Folder {
     /// The JSON in a file, or null if there is no such file.
     #[track_caller]
     pub fn read_json(&self, file: impl AsRef<Path>) -> Value {
-        if !self.join(&file).exists() {
-            return Value::Null;
+        match fs::read(self.join(file)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Value::Null,
+            read => serde_json::from_slice(&read.expect("could not read the file")).expect("the file is not JSON"),
         }
-        serde_json::from_str(&self.read(file)).expect("the file is not JSON")
     }
 
     /// A command that runs here, with the sandbox's environment and no other.
