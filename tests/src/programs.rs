@@ -34,6 +34,14 @@ pub fn client() -> PathBuf {
     client_modules().join(CLIENT_PACKAGE).join("bin").join("claude.exe")
 }
 
+/// Such as `[2, 1, 358]`.
+pub fn client_version() -> Vec<u32> {
+    crate::string(&manifest(&client_modules().join(CLIENT_PACKAGE))["version"])
+        .split('.')
+        .flat_map(str::parse)
+        .collect()
+}
+
 pub(crate) fn client_modules() -> &'static Path {
     static MODULES: LazyLock<PathBuf> = LazyLock::new(|| install_client().join("node_modules"));
     &MODULES

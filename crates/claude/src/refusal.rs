@@ -84,7 +84,10 @@ impl Refusal {
                 from_words.or_else(|| Some(Self::denied(Blocker::Unattended, words)))
             }
             // A call that was merely queued behind a refused one, or cut short by a hook's answer.
-            (Some("user-rejected"), None, _) if !is_true(row, "toolDenialByPerson") => None,
+            // Before 2.1.353 a plain No looks the same, and only a comment tells.
+            (Some("user-rejected"), None, _) if !is_true(row, "toolDenialByPerson") => {
+                from_words.filter(|refusal| refusal.by == Blocker::Person && !refusal.reason.is_empty())
+            }
             _ => from_words,
         }
     }

@@ -1,4 +1,4 @@
-//! Rows captured from Claude Code 2.1.358.
+//! Rows captured from Claude Code 2.1.358, unless a file names another version.
 
 use std::{fs, path::Path};
 
@@ -179,4 +179,9 @@ proptest::proptest! {
         fs::write(&path, odd + &texts[3]).unwrap();
         assert_eq!(blocks(&read(&mut reader)).len(), 10);
     }
+}
+
+#[test]
+fn an_older_clients_blocked_prompt_and_refusal_with_a_comment_are_found() {
+    assert_eq!(blocks(&facts("blocks-2.1.322")), ["Prompt hook", "Call person"]);
 }

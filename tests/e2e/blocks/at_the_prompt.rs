@@ -5,6 +5,11 @@ use testbed::{Call, Claude, Step, Terminal, steps};
 
 use super::{assert_outcomes, blocks, connected, hook};
 
+/// An older client writes the same row for a plain No as for an interrupt.
+fn client_marks_refusals() -> bool {
+    testbed::programs::client_version() >= vec![2, 1, 353]
+}
+
 /// Waits for the dialog, and moves to its "No".
 fn choose_no(terminal: &Terminal) {
     terminal.wait_for_status("waiting");
@@ -36,10 +41,12 @@ fn our_question_records_its_answer() {
     terminal.prompt("Once more.", steps![Call::bash("git stash clear")]);
     choose_no(&terminal);
     terminal.answer_dialog(&["Enter"]);
-    assert_outcomes(
-        &sandbox,
-        &["Bash: rule drop-stash asked, you said yes", "Bash: rule drop-stash asked, you said no"],
-    );
+    let refused = if client_marks_refusals() {
+        "Bash: rule drop-stash asked, you said no"
+    } else {
+        "Bash: rule drop-stash asked"
+    };
+    assert_outcomes(&sandbox, &["Bash: rule drop-stash asked, you said yes", refused]);
 }
 
 #[test]
@@ -65,8 +72,9 @@ fn no_escape_and_no_with_a_comment_are_the_persons() {
     terminal.wait_for_text("use make");
     terminal.answer_dialog(&["Enter"]);
 
-    assert_outcomes(&sandbox, &["Bash: you said no", "Write: you said no", "Bash: you said no"]);
-    assert_eq!(blocks(&sandbox)[2]["reason"], "use make");
+    let refusals = ["Bash: you said no", "Write: you said no", "Bash: you said no"];
+    assert_outcomes(&sandbox, if client_marks_refusals() { &refusals } else { &refusals[2..] });
+    assert_eq!(blocks(&sandbox).last().unwrap()["reason"], "use make");
 }
 
 #[test]

@@ -65,7 +65,9 @@ impl HookRows {
             self.attachment(attachment, stamp, calls, facts);
         } else if text(row, "subtype") == Some("stop_hook_summary") {
             self.summary(row, stamp, facts);
-        } else if text(&row["promptHookNotice"], "kind") == Some("blocked") {
+        } else if text(&row["promptHookNotice"], "kind") == Some("blocked")
+            || text(&row["promptSubmitEnding"]["ending"], "kind") == Some("blocked_by_hook")
+        {
             blocked_prompt(text(row, "content").unwrap_or_default(), stamp, facts);
         } else {
             return false;
