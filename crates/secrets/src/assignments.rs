@@ -42,7 +42,7 @@ const SCHEMES: &[&str] = &["bearer", "basic", "token", "bot", "digest", "negotia
 
 pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
     let mut resume = 0;
-    for separator in memchr::memchr2_iter(b'=', b':', text.as_bytes()) {
+    for (separator, _) in text.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'=' | b':')) {
         if separator >= resume
             && let Some(range) = Assignment::at(text, separator).and_then(|it| it.secret())
         {

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use crate::{
     count_while,
     names::{self, Sound, is_name_byte},
+    places_of,
     value::{Value, is_reference, looks_random, skip_blanks},
 };
 
@@ -25,7 +24,7 @@ const LEAD_INS: &[&str] =
 
 pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
     let mut resume = 0;
-    for dash in memchr::memchr_iter(b'-', text.as_bytes()) {
+    for (dash, _) in text.match_indices('-') {
         if dash > resume
             && text.as_bytes()[dash - 1].is_ascii_whitespace()
             && let Some(range) = after_option(text, dash)
@@ -35,7 +34,7 @@ pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
         }
     }
     for lead_in in LEAD_INS {
-        for at in memmem::find_iter(text.as_bytes(), lead_in) {
+        for at in places_of(text, lead_in) {
             ranges.extend(after_lead_in(text, at, lead_in));
         }
     }

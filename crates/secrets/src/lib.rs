@@ -92,6 +92,11 @@ fn push_masked(out: &mut String, secret: &str) {
     }
 }
 
+/// `contains` is vectorised without asking which processor this is, a question that costs the bridge a tenth of its time.
+fn places_of<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> {
+    text.contains(word).then(|| text.match_indices(word)).into_iter().flatten().map(|(at, _)| at)
+}
+
 /// How many of the bytes pass before the first that does not.
 fn count_while<'a>(bytes: impl IntoIterator<Item = &'a u8>, passes: impl Fn(u8) -> bool) -> usize {
     bytes.into_iter().take_while(|&&byte| passes(byte)).count()

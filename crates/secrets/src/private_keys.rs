@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
-use crate::{Candidate, Found, count_while, value::looks_random};
+use crate::{Candidate, Found, count_while, places_of, value::looks_random};
 
 const LABEL: &str = "PRIVATE KEY";
 /// A run of base64 this long is a line of key material.
@@ -20,7 +18,7 @@ struct Marker {
 }
 
 pub(crate) fn scan(text: &str) -> Vec<Candidate> {
-    let mut markers = memmem::find_iter(text.as_bytes(), LABEL).filter_map(|at| marker_at(text, at)).peekable();
+    let mut markers = places_of(text, LABEL).filter_map(|at| marker_at(text, at)).peekable();
     let mut candidates = Vec::new();
     let mut done = 0;
     while let Some(Marker { begins, range: marker }) = markers.next() {

@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use memchr::memmem;
-
 use crate::{
-    count_while,
+    count_while, places_of,
     value::{is_reference, looks_random},
 };
 
@@ -23,7 +21,7 @@ const WEBHOOKS: &[&str] = &[
 const SIGNATURES: &[&str] = &["key=", "sig=", "signature=", "Signature=", "X-Amz-Signature=", "X-Goog-Signature="];
 
 pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
-    let mut starts = memmem::find_iter(text.as_bytes(), "://").map(|at| at + 3).peekable();
+    let mut starts = places_of(text, "://").map(|at| at + 3).peekable();
     while let Some(start) = starts.next() {
         let rest = &text[start..starts.peek().copied().unwrap_or(text.len())];
         let url = &rest[..count_while(rest.as_bytes(), |byte| byte > b' ' && !b"\"'`\\".contains(&byte))];

@@ -2,9 +2,7 @@
 
 use std::{ops::Range, path::Path};
 
-use memchr::memmem;
-
-use crate::{count_while, is_secret_file, names::is_name_byte};
+use crate::{count_while, is_secret_file, names::is_name_byte, places_of};
 
 /// How long a command is taken to be at most, apart from its here-document.
 const REACH: usize = 8_192;
@@ -36,7 +34,7 @@ const WRITERS: &[(&str, Writer)] = &[
 pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
     for &(word, writer) in WRITERS {
         let mut resume = 0;
-        for at in memmem::find_iter(text.as_bytes(), word) {
+        for at in places_of(text, word) {
             if at >= resume {
                 resume = scan_command(text, resume, at..at + word.len(), writer, ranges);
             }
