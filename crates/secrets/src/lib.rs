@@ -4,6 +4,7 @@
 
 mod assignments;
 mod commands;
+mod env_lines;
 mod files;
 mod names;
 mod private_keys;
@@ -46,11 +47,22 @@ pub fn find(text: &str) -> impl Iterator<Item = Found> + use<> {
 
 /// Replaces every secret. The number of lines stays the same.
 pub fn mask(text: &str) -> Cow<'_, str> {
+    mask_start(text, text.len())
+}
+
+/// The same for about the first `length` bytes. Only the end of a command may tell that it writes a file of secrets.
+pub fn mask_start(whole: &str, length: usize) -> Cow<'_, str> {
+    let text = &whole[..whole.floor_char_boundary(length)];
     let mut ranges: Vec<_> = candidates(text).map(|it| it.found.range).collect();
     assignments::scan(text, &mut ranges);
     commands::scan(text, &mut ranges);
     urls::scan(text, &mut ranges);
-    writes::scan(text, &mut ranges);
+    writes::scan(text, whole, &mut ranges);
+    env_lines::scan(text, whole, &mut ranges);
+    ranges.retain_mut(|range| {
+        range.end = range.end.min(text.len());
+        range.start < text.len()
+    });
     if ranges.is_empty() { text.into() } else { mask_ranges(text, ranges).into() }
 }
 

@@ -7,7 +7,7 @@ use table::{PATTERNS, Pattern};
 use crate::{Candidate, Found, count_while, value};
 
 /// No token is shorter, which lets the search step over ordinary words unread.
-const SHORTEST: usize = 20;
+pub(crate) const SHORTEST: usize = 20;
 
 const IN_TOKEN: [bool; 256] = {
     let mut table = [false; 256];

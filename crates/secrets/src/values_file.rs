@@ -3,7 +3,7 @@
 use crate::{
     MASK, count_while, mask, mask_ranges,
     names::{is_name_byte, is_upper_case},
-    push_masked,
+    push_masked, tokens,
     value::skip_blanks,
 };
 
@@ -75,7 +75,8 @@ fn push_lines(out: &mut String, mut rest: &str) {
             let is_comment = content.starts_with(['#', ';']);
             let kept = indent + if is_comment { comment_prefix(content) } else { name_length(content).unwrap_or(0) };
             let end = if is_comment { line.len() } else { kept + value_length(&rest[kept..], indent) };
-            out.push_str(&mask(&rest[..kept]));
+            // A long name may itself be a token.
+            out.push_str(&if kept < tokens::SHORTEST { rest[..kept].into() } else { mask(&rest[..kept]) });
             push_masked(out, &rest[kept..end]);
             rest = &rest[end..];
         }

@@ -4,9 +4,6 @@ use std::{ops::Range, path::Path};
 
 use crate::{count_while, is_secret_file, names::is_name_byte, places_of};
 
-/// How long a command is taken to be at most, apart from its here-document.
-const REACH: usize = 8_192;
-
 #[derive(Clone, Copy, PartialEq)]
 enum Writer {
     /// Its words are the text, which it sends on.
@@ -31,10 +28,11 @@ const WRITERS: &[(&str, Writer)] = &[
     (">> ", Writer::Other),
 ];
 
-pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
+/// Follows the commands that start in `shown`, which is the start of `text`.
+pub(crate) fn scan(shown: &str, text: &str, ranges: &mut Vec<Range<usize>>) {
     for &(word, writer) in WRITERS {
         let mut resume = 0;
-        for at in places_of(text, word) {
+        for at in places_of(shown, word) {
             if at >= resume {
                 resume = scan_command(text, resume, at..at + word.len(), writer, ranges);
             }
@@ -77,7 +75,7 @@ fn scan_command(text: &str, floor: usize, word: Range<usize>, writer: Writer, ra
 
 /// The first of `stops` outside quotes.
 fn find_unquoted(text: &str, from: usize, stops: &[u8]) -> usize {
-    let (limit, mut quote, mut is_escaped) = (text.floor_char_boundary(from + REACH), None, false);
+    let (mut quote, mut is_escaped) = (None, false);
     let is_stop = |&byte: &u8| {
         match quote {
             _ if std::mem::take(&mut is_escaped) => {}
@@ -89,7 +87,7 @@ fn find_unquoted(text: &str, from: usize, stops: &[u8]) -> usize {
         }
         false
     };
-    text.as_bytes()[from..limit].iter().position(is_stop).map_or(limit, |at| from + at)
+    text.as_bytes()[from..].iter().position(is_stop).map_or(text.len(), |at| from + at)
 }
 
 fn writes_secret_file(command: &str, writer: Writer) -> bool {

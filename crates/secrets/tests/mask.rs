@@ -1,5 +1,5 @@
 use proptest::{prelude::*, test_runner::RngSeed};
-use secrets::{MASK, find, mask, mask_quotations, mask_values};
+use secrets::{MASK, find, mask, mask_quotations, mask_start, mask_values};
 
 /// The secret stands between « and ».
 fn assert_hides(masker: fn(&str) -> String, cases: &[&str]) {
@@ -145,11 +145,13 @@ proptest! {
     fn any_text_keeps_its_lines(pieces in prop::collection::vec(prop::sample::select(vec![
         "password", "TOKEN", "Authorization", "Bearer ", "=", ":", " ", "\n", "\r\n", "\"", "'", "\\", "é", "\u{a0}", "://",
         "@", "/", "curl -u", "mysql -p", " --token ", "{", "[", "]", "|", "#", "$", "sk-", "?key=", "-", BEGIN, END, LINE,
+        " > .env ", "echo ", "<<", "export ",
     ]), 0..24)) {
         let text = pieces.concat();
         for masked in [mask_text(&text), mask_values(&text)] {
             prop_assert_eq!(masked.matches('\n').count(), text.matches('\n').count());
         }
+        prop_assert!(mask_start(&text, text.len() / 2).matches('\n').count() <= text.matches('\n').count());
         prop_assert!(find(&text).all(|it| text.get(it.range).is_some()));
     }
 }
@@ -159,7 +161,7 @@ fn hides_what_a_command_writes_into_a_file_of_secrets() {
     assert_hides(
         mask_text,
         &[
-            "echo 'SIGNER=«two words»' >> .env && echo MODE=fast > app.ini",
+            "echo 'SIGNER=«two words»' >> .env && echo mode=fast > app.ini",
             "echo SIGNER=«abc»>.env.local",
             "echo -e \"A=«one»\\nB=$OTHER\nC='«three»'\" | sudo tee -a /srv/.env",
             "printf 'A=%s\\n' '«plain»' > \"$DIR/.env\"",
@@ -170,9 +172,38 @@ fn hides_what_a_command_writes_into_a_file_of_secrets() {
             "'A=«abc»' | Out-File -Append .env",
             "{ echo A=«abc» ; echo B=«def» ; } >> .env",
             "echo creating && cat .env.example > .env",
-            "echo A=1 >> .env.example; echo .env >> .gitignore; sed -n '/^PORT=4/p' .env",
+            "echo A=1 >> .env.example",
+            "echo .env >> .gitignore; sed -n '/^PORT=4/p' .env",
         ],
     );
+}
+
+#[test]
+fn hides_what_may_reach_an_env_file_in_a_roundabout_way() {
+    assert_hides(
+        mask_text,
+        &[
+            "{\n  echo \"A=«two words»\"\n  echo B=«2»\n} > .env",
+            "F=api/.env; echo A=«abc» >> \"$F\"; echo \"B=$B\"",
+            "F=.env.local\ncat > $F <<EOF\nA=«abc» # note\nexport B='«two words»'\nEOF\nCI=1 make",
+            "python3 -c \"open('.env', 'a').write('A=«abc»\\nB=«def»\\n')\"",
+            "@\"\nA=«abc»\n\"@ | Set-Content .env",
+            "{\"start\": \"NODE_ENV=production node --env-file .env app.js\"}",
+            "echo A=1; cp .env.example x; node -p process.env",
+        ],
+    );
+}
+
+#[test]
+fn the_start_of_a_long_write_to_a_file_of_secrets_is_hidden() {
+    let filler = "x".repeat(100_000);
+    for (command, start) in [
+        (format!("echo 'A=abc\nB={filler}' > .env"), "echo 'A=[masked]\nB=[masked]"),
+        (format!("printf '{filler}' | tee server.key"), "printf '[masked]"),
+        (format!("{{ echo A=abc\necho B={filler}; }} > .env"), "{ echo A=[masked]\necho B=[masked]"),
+    ] {
+        assert_eq!(mask_start(&command, 100), start);
+    }
 }
 
 #[test]
