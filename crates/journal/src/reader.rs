@@ -77,14 +77,14 @@ impl Reader {
             sealed.push((Measured::open(&path)?, is_complete, path));
         }
         for (measured, is_complete, path) in sealed.into_iter().rev() {
-            let position = read(measured, sink)?;
+            let position = read(measured, is_complete, sink)?;
             if is_complete {
                 sink.sync()?;
                 fs::remove_file(&path)?;
                 position.map_or(Ok(()), |position| sink.forget(&position.segment))?;
             }
         }
-        read(active, sink)
+        read(active, false, sink)
     }
 }
 
@@ -104,7 +104,7 @@ impl Measured {
     }
 }
 
-fn read(measured: Option<Measured>, sink: &mut impl Sink) -> Result<Option<Position>> {
+fn read(measured: Option<Measured>, is_complete: bool, sink: &mut impl Sink) -> Result<Option<Position>> {
     let Some(Measured { mut file, len }) = measured else { return Ok(None) };
     let mut start = Vec::new();
     if ((&mut file).take(IDENTITY_BYTES).read_to_end(&mut start)? as u64) < IDENTITY_BYTES {
@@ -120,8 +120,8 @@ fn read(measured: Option<Measured>, sink: &mut impl Sink) -> Result<Option<Posit
     loop {
         line.clear();
         let len = (&mut lines).take(MAX_RECORD_BYTES).read_until(b'\n', &mut line)? as u64;
-        // An unfinished tail may still be on its way.
-        let is_end = line.last() != Some(&b'\n') && len < MAX_RECORD_BYTES;
+        // While the segment has writers, an unfinished tail may still be on its way.
+        let is_end = len == 0 || (!is_complete && line.last() != Some(&b'\n') && len < MAX_RECORD_BYTES);
         if !is_end {
             position.offset += len;
         }

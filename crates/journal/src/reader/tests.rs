@@ -93,6 +93,15 @@ fn a_torn_record_costs_only_itself() {
     assert_eq!(memory.names, ["before", "problem", "after"]);
 }
 
+#[test]
+fn a_torn_record_at_the_end_of_a_segment_is_reported_too() {
+    let (dir, mut memory) = (tempfile::tempdir().unwrap(), Memory::default());
+    write(dir.path(), "before");
+    segment::open_active(dir.path()).unwrap().file.write_all(b"\n0badf00d{\"at\":1").unwrap();
+    Reader::emptying(dir.path()).drain(&mut memory).unwrap();
+    assert_eq!(memory.names, ["before", "problem"]);
+}
+
 proptest::proptest! {
     #![proptest_config(proptest::test_runner::Config { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
