@@ -119,6 +119,33 @@ fn a_replaced_file_leaves_no_bookmark_in_the_old_one() {
 }
 
 #[test]
+fn a_file_that_was_cut_and_has_grown_again_is_read_anew() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("session.jsonl");
+    let (start, rows) = ("x".repeat(300) + "\n", fs::read_to_string(fixture("blocks-headless")).unwrap());
+    for earlier_len in [rows.len() / 2, rows.len()] {
+        fs::write(&path, start.clone() + &"\n".repeat(earlier_len)).unwrap();
+        let mut first = Reader::new(&path, Bookmark::default(), |_| false);
+        read(&mut first);
+        fs::write(&path, start.clone() + &rows).unwrap();
+        assert_eq!(blocks(&read(&mut Reader::new(&path, first.bookmark(), |_| false))).len(), 10);
+    }
+}
+
+#[test]
+fn the_last_row_needs_no_line_end_and_is_read_once() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("session.jsonl");
+    let rows = fs::read_to_string(fixture("blocks-headless")).unwrap();
+    let first_block = rows.find("\"is_error\":true").unwrap();
+    fs::write(&path, &rows[..first_block + rows[first_block..].find(['\r', '\n']).unwrap()]).unwrap();
+    let mut reader = Reader::new(&path, Bookmark::default(), |_| false);
+    assert_eq!(blocks(&read(&mut reader)).len(), 1);
+    fs::write(&path, &rows).unwrap();
+    assert_eq!(blocks(&read(&mut reader)).len(), 9);
+}
+
+#[test]
 fn a_row_past_the_limit_costs_only_itself() {
     let dir = tempfile::tempdir().unwrap();
     let path = dir.path().join("session.jsonl");

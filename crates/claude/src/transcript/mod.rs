@@ -8,10 +8,11 @@ use std::{
     io::{self, BufRead, BufReader, Read, Seek, SeekFrom},
     mem,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use journal::{Answerer, Event, HookRun, Millis, Origin, Starter, Text};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use self::rows::Rows;
 use crate::{Home, ShellResult};
@@ -76,17 +77,32 @@ pub enum Progress {
 /// Where to go on reading.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
-    /// Of the file's first bytes: it tells a replaced file from a grown one.
+    /// Of the file's first bytes and those just before the offset: it tells a rewritten file from a grown one.
     identity: String,
     /// At the oldest call that has no result yet, since its result means nothing without it.
     offset: u64,
 }
 
+impl Bookmark {
+    fn at(mut file: &File, offset: u64) -> io::Result<Self> {
+        let (len, mut bytes) = (offset.min(IDENTITY_BYTES), Vec::new());
+        for start in [0, offset - len] {
+            file.seek(SeekFrom::Start(start))?;
+            file.take(len).read_to_end(&mut bytes)?;
+        }
+        Ok(Self { identity: config::digest(&[&bytes]), offset })
+    }
+}
+
 /// Follows one file.
 pub struct Reader {
     path: PathBuf,
-    identity: String,
-    offset: u64,
+    /// Where this reader goes on.
+    place: Bookmark,
+    /// Where another one would have to.
+    bookmark: Bookmark,
+    /// The file's length and time when it was last read to its end.
+    finished: Option<(u64, SystemTime)>,
     rows: Rows,
     /// It has not seen the rows before its bookmark.
     is_new: bool,
@@ -95,55 +111,59 @@ pub struct Reader {
 impl Reader {
     /// `wants_command` says which commands' output is worth keeping.
     pub fn new(path: &Path, bookmark: Bookmark, wants_command: fn(&str) -> bool) -> Self {
-        Self {
-            path: path.to_owned(),
-            identity: bookmark.identity,
-            offset: bookmark.offset,
-            rows: Rows::new(path, wants_command),
-            is_new: true,
-        }
+        let rows = Rows::new(path, wants_command);
+        Self { path: path.to_owned(), place: bookmark.clone(), bookmark, finished: None, rows, is_new: true }
     }
 
     pub fn bookmark(&self) -> Bookmark {
-        Bookmark { identity: self.identity.clone(), offset: self.rows.oldest_open_call().unwrap_or(self.offset) }
+        self.bookmark.clone()
     }
 
     pub fn offset(&self) -> u64 {
-        self.offset
+        self.place.offset
     }
 
     /// Reads whole rows for about `budget` bytes, and says whether it got to the end.
     pub fn read(&mut self, budget: u64, facts: &mut Vec<Fact>) -> io::Result<bool> {
-        let len = self.path.metadata()?.len();
-        if len == self.offset {
+        let metadata = self.path.metadata()?;
+        let version = Some((metadata.len(), metadata.modified()?));
+        // Opening a pipe would wait for ever.
+        if version == self.finished || !metadata.is_file() {
             return Ok(true);
         }
         let mut file = File::open(&self.path)?;
-        let mut start = Vec::new();
-        (&mut file).take(IDENTITY_BYTES).read_to_end(&mut start)?;
-        let identity = config::digest(&[&start]);
-        if identity != self.identity || len < self.offset {
-            (self.identity, self.offset) = (identity, 0);
-            self.rows = Rows::new(&self.path, self.rows.wants_command);
+        if Bookmark::at(&file, self.place.offset)? != self.place {
+            *self = Self::new(&self.path, Bookmark::default(), self.rows.wants_command);
         }
-        if mem::take(&mut self.is_new) {
+        if metadata.len() > self.place.offset && mem::take(&mut self.is_new) {
             file.rewind()?;
-            let earlier = BufReader::new((&file).take(self.offset.min(MAX_ROW_BYTES)));
+            let earlier = BufReader::new((&file).take(self.place.offset.min(MAX_ROW_BYTES)));
             self.rows.recall_start(earlier.split(b'\n').map_while(Result::ok));
         }
-        file.seek(SeekFrom::Start(self.offset))?;
+        let is_at_end = self.read_rows(&file, budget, facts)?;
+        self.place = Bookmark::at(&file, self.place.offset)?;
+        self.bookmark = Bookmark::at(&file, self.rows.oldest_open_call().unwrap_or(self.place.offset))?;
+        self.finished = version.filter(|_| is_at_end);
+        Ok(is_at_end)
+    }
+
+    fn read_rows(&mut self, mut file: &File, budget: u64, facts: &mut Vec<Fact>) -> io::Result<bool> {
+        let offset = &mut self.place.offset;
+        file.seek(SeekFrom::Start(*offset))?;
         let (mut lines, mut line) = (BufReader::with_capacity(256 * 1024, file), Vec::new());
-        let stop_at = self.offset.saturating_add(budget);
-        while self.offset < stop_at {
+        let stop_at = offset.saturating_add(budget);
+        // An editor or a script may have left the last row without a line end.
+        let is_whole = |line: &[u8]| line.ends_with(b"}") && serde_json::from_slice::<IgnoredAny>(line).is_ok();
+        while *offset < stop_at {
             line.clear();
             let len = (&mut lines).take(MAX_ROW_BYTES).read_until(b'\n', &mut line)? as u64;
             // A row is left for later while it is being written, and passed over if it is too long.
-            if line.last() == Some(&b'\n') {
-                self.rows.take_in(&line, self.offset, facts);
+            if line.ends_with(b"\n") || is_whole(&line) {
+                self.rows.take_in(&line, *offset, facts);
             } else if len < MAX_ROW_BYTES {
                 return Ok(true);
             }
-            self.offset += len;
+            *offset += len;
         }
         Ok(false)
     }
