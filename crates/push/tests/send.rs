@@ -105,8 +105,9 @@ fn long_text_is_cut_to_each_limit() {
         sent(PushService::Ntfy, &long).body,
         field(PushService::Slack, "text"),
         field(PushService::Discord, "content"),
+        field(PushService::Json, "text"),
     ];
-    for (text, limit) in texts.iter().zip([4096, 3000, 2000]) {
+    for (text, limit) in texts.iter().zip([4096, 3000, 2000, 16_000]) {
         assert!((limit - 110..=limit).contains(&text.len()) && text.ends_with('…'), "{limit}: {}", text.len());
     }
 }

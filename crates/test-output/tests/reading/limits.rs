@@ -30,3 +30,12 @@ fn a_long_command_line_is_still_a_run() {
     assert_eq!((run.outcome, run.scopes.len()), (Failed, 50));
     assert_eq!(read(&"node ".repeat(5_000), &capture.output, 1).unwrap().outcome, Failed);
 }
+
+#[test]
+fn only_the_start_of_a_long_line_is_read() {
+    let message_after = |name_bytes: usize| {
+        let output = format!("FAILED t.py::test_{} - reason\n1 failed in 1s\n", "é".repeat(name_bytes / 2));
+        read("pytest -q", &output, 1).unwrap().failures.remove(0).message
+    };
+    assert_eq!([message_after(4_060), message_after(4_096)], ["reason", ""]);
+}
