@@ -51,11 +51,7 @@ impl Notifier {
 
     pub fn show(&self, notification: &Notification) -> Result<()> {
         let abilities = || self.in_time(notify_rust::get_capabilities)?.ok().context(NO_DAEMON);
-        let (body, escaped) =
-            (&notification.body, notification.body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"));
-        // Asking costs a connection, and the answer cannot be kept: the daemon may be replaced at any time.
-        let takes_markup = escaped != *body && abilities()?.iter().any(|ability| ability == "body-markup");
-        let mut built = build(&self.identifier, notification, if takes_markup { &escaped } else { body });
+        let mut built = build(&self.identifier, notification, &as_text(&notification.body, abilities)?);
         built.icon(&self.icon).action("default", "Open");
         match (notification.has_sound, notification.kind) {
             (false, _) => built.hint(Hint::SuppressSound(true)),
@@ -123,6 +119,14 @@ impl Notifier {
     fn on_screen(&self) -> MutexGuard<'_, VecDeque<Shown>> {
         self.on_screen.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A body that the daemon will show as it stands, whether it takes markup or not.
+pub fn as_text(body: &str, abilities: impl Fn() -> Result<Vec<String>>) -> Result<String> {
+    let escaped = body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    // Asking costs a connection, and the answer cannot be kept: the daemon may be replaced at any time.
+    let takes_markup = escaped != body && abilities()?.iter().any(|ability| ability == "body-markup");
+    Ok(if takes_markup { escaped } else { body.to_owned() })
 }
 
 /// Here an app is known by its menu entry.

@@ -19,9 +19,14 @@ const MAX_AWAITED: usize = 32;
 
 /// At login, or from a menu, nobody reads the error output.
 pub fn say_not_started(error: &anyhow::Error, identifier: &str) {
-    let mut built = system::blank(identifier);
-    built.summary("Tenterhook could not start").body(&format!("{error:#}"));
-    process::within(PATIENCE, move || drop(built.show()));
+    let (notification, identifier) = (Notification::not_started(error), identifier.to_owned());
+    process::within(PATIENCE, move || {
+        #[cfg(target_os = "linux")]
+        let body = system::as_text(&notification.body, || Ok(notify_rust::get_capabilities()?)).ok()?;
+        #[cfg(not(target_os = "linux"))]
+        let body = notification.body.clone();
+        build(&identifier, &notification, &body).show().map(drop).ok()
+    });
 }
 
 fn build(identifier: &str, notification: &Notification, body: &str) -> notify_rust::Notification {

@@ -65,6 +65,10 @@ impl Notification {
         }
     }
 
+    pub fn not_started(error: &anyhow::Error) -> Self {
+        Self::own(-1, NotificationKind::Broken, "Tenterhook could not start", &format!("{error:#}"))
+    }
+
     pub(crate) fn test() -> Self {
         Self::own(
             0,
