@@ -5,6 +5,7 @@ export type Commands = {
   allow_once: { takes: { id: number, dry_run: boolean }, returns: Allowance };
   answer: { takes: { request: number, answer: Answer }, returns: null };
   apply: { takes: { edit: Edit, seen?: string | null }, returns: Applied };
+  beyond_forgetting: { takes: {  }, returns: string | null };
   block_actions: { takes: { id: number }, returns: BlockActions };
   blocked_tools: { takes: {  }, returns: Array<string> };
   calls_for_hook: { takes: { project: string, id: string }, returns: Array<Row> };

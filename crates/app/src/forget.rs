@@ -1,25 +1,31 @@
 //! Erasing history, and letting routine events age out.
 
-use std::{fs, path::Path, time::UNIX_EPOCH};
+use std::{
+    collections::BTreeSet,
+    fs,
+    path::{Path, PathBuf},
+    time::UNIX_EPOCH,
+};
 
-use anyhow::Result;
-use config::{Project, Settings};
-use history::Erasure;
-use journal::{Event, Millis};
-use serde::{Deserialize, Serialize};
+use anyhow::{Result, ensure};
+use config::{Dirs, Settings};
+use history::{Erasure, History, Query};
+use journal::{Event, Kind, Millis};
+use state::Fact;
 
-use crate::{App, api::commands, words::DAY};
+use crate::{App, api::commands, tests::run_of, words::DAY};
 
 const STATE_KEPT: Millis = 30 * DAY;
 const TIDIED_AT: &str = "tidied_at";
+const FORGOTTEN: &str = "forgotten";
 
 commands! {
     count_forgettable(erasure: Erasure) -> u32;
     forget(erasure: Erasure) -> u32;
+    beyond_forgetting() -> Option<String>;
 }
 
 /// What has been erased, so that reading a transcript does not bring it back. Projects are named by digest.
-#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Forgotten(Vec<Erasure>);
 
 fn disguised(project: &str) -> String {
@@ -27,7 +33,26 @@ fn disguised(project: &str) -> String {
 }
 
 impl Forgotten {
-    pub const NOTE: &str = "forgotten";
+    /// A file of its own, since it must outlast a history that is damaged or deleted.
+    fn fact(dirs: &Dirs) -> Fact<Vec<Erasure>> {
+        Fact::named(dirs, FORGOTTEN)
+    }
+
+    /// A history of format 1 may hold a list too.
+    pub fn read(dirs: &Dirs, history: &History) -> Result<Self> {
+        Ok(Self([Self::fact(dirs).read(), history.note(FORGOTTEN)?].concat()))
+    }
+
+    /// Once a worktree is gone, nothing in a transcript ties it to its project, so each is noted by itself.
+    fn add(dirs: &Dirs, erasure: &Erasure, checkouts: &BTreeSet<String>) -> Result<()> {
+        let until = Some(erasure.until.unwrap_or(Millis::MAX).min(journal::now()));
+        let folders = match &erasure.project {
+            Some(root) => BTreeSet::from_iter(checkouts.iter().chain([root]).map(|folder| Some(disguised(folder)))),
+            None => BTreeSet::from([None]),
+        };
+        let entries = folders.into_iter().map(|project| Erasure { project, until, since: erasure.since });
+        Self::fact(dirs).update(|forgotten| forgotten.extend(entries))
+    }
 
     pub fn covers(&self, event: &Event) -> bool {
         let folder = Path::new(event.origin.project.as_deref().unwrap_or_default());
@@ -40,42 +65,96 @@ impl Forgotten {
 }
 
 impl App {
+    /// Erasing cannot be undone, so a folder does not stand for the repository around it, as it does elsewhere.
+    pub fn project_to_forget(&self, folder: &Path) -> Result<String> {
+        if let Some(root) = self.recorded_root(folder)? {
+            return Ok(root);
+        }
+        let project = self.project_at(folder)?;
+        let [inner, outer] = [folder, &project.root].map(|path| self.dirs.abbreviate(path));
+        ensure!(
+            project.checkout == dunce::canonicalize(folder)?,
+            "nothing was erased: {inner} is only a part of {outer}. To erase that whole project, name it with --project"
+        );
+        Ok(project.root.display().to_string())
+    }
+
     pub fn count_forgettable(&self, erasure: Erasure) -> Result<u32> {
         self.catch_up()?;
         self.with_history(|history| history.count_erasure(&erasure))
     }
 
-    /// Erases the events from the journal, the history, its search index and its free pages.
+    /// Erases the events from the journal, the history, its search index and its free pages, and what was kept of them.
     pub fn forget(&self, erasure: Erasure) -> Result<u32> {
         self.catch_up()?;
-        self.take_in(journal::Reader::emptying(&self.dirs.journal()))?;
-        let projects = self.with_history(|history| history.projects())?;
+        self.take_in(&journal::Reader::emptying(&self.dirs.journal()))?;
+        // First, since only the events say whose state it is.
+        let checkouts = self.forget_sessions(&erasure)?;
+        self.forget_failures(&erasure, &checkouts)?;
+        Forgotten::add(&self.dirs, &erasure, &checkouts)?;
         let erased = self.update(|ledger, batch| {
             ledger.attention.forget(|project, at| erasure.covers(project, at));
             ledger.followed.retain(|_, followed| !erasure.covers(followed.project.as_deref(), followed.since));
-            let until = Some(erasure.until.unwrap_or(Millis::MAX).min(journal::now()));
-            ledger.forgotten.0.push(Erasure { project: erasure.project.as_deref().map(disguised), until, ..erasure });
-            batch.set_note(Forgotten::NOTE, &ledger.forgotten)?;
             batch.erase(&erasure)
         })?;
-        for (root, _) in projects {
-            for checkout in Project::recorded(Path::new(&root)).checkouts() {
-                let last_run = checks::standing::of(&self.dirs, &checkout).last_run;
-                if last_run.is_some_and(|run| erasure.covers(Some(&root), run.at_ms as Millis)) {
-                    checks::standing::forget(&self.dirs, &checkout)?;
-                }
-            }
-        }
-        let project = erasure.project.as_deref().map(serde_json::to_string).transpose()?.unwrap_or_default();
-        self.remove_keyed_state(|file, changed_at| {
-            let is_of_project =
-                || fs::read_to_string(file).is_ok_and(|json| json.contains(project.trim_end_matches('"')));
-            erasure.covers(erasure.project.as_deref(), changed_at)
-                && file.extension().is_some_and(|end| end == "json")
-                && is_of_project()
-        });
+        // Its warnings name projects and files.
+        let _ = fs::remove_dir_all(self.dirs.logs());
         self.exclusively(|history| history.scrub())?;
         Ok(erased as u32)
+    }
+
+    /// Says so if a damaged history may still hold what is erased. Only the person deletes one of those.
+    pub fn beyond_forgetting(&self) -> Result<Option<String>> {
+        let is_set_aside = |file: fs::DirEntry| file.file_name().to_string_lossy().starts_with("history.damaged-");
+        let files = self.dirs.abbreviate(&self.dirs.data.join("history.damaged-*"));
+        let warning = format!("A damaged history was set aside, and its events stay until you delete {files}.");
+        Ok(fs::read_dir(&self.dirs.data).into_iter().flatten().flatten().any(is_set_aside).then_some(warning))
+    }
+
+    /// Removes what the checks remember of the sessions, and returns the checkouts that those worked in.
+    fn forget_sessions(&self, erasure: &Erasure) -> Result<BTreeSet<String>> {
+        let Erasure { project, since, until } = erasure.clone();
+        // Across all projects a file's time is enough, and only test runs leave something that lasts longer.
+        let kind = project.is_none().then_some(Kind::Test);
+        let mut sessions = BTreeSet::new();
+        self.each_entry(&Query { project, since, until, kind, ..Query::default() }, |entry| {
+            let origin = entry.event.origin;
+            sessions.extend(origin.checkout().map(str::to_owned).zip(Some(origin.session.unwrap_or_default())));
+            Ok(())
+        })?;
+        let files_of =
+            |(checkout, session): &(String, String)| checks::files_of(&self.dirs, session, checkout.as_ref());
+        let files: BTreeSet<PathBuf> = sessions.iter().flat_map(files_of).collect();
+        self.remove_keyed_state(|file, changed_at| {
+            let is_chosen = erasure.project.is_none() || files.contains(file);
+            match file.extension() {
+                Some(end) => end == "json" && is_chosen && erasure.covers(erasure.project.as_deref(), changed_at),
+                // A memo holds a project's rules and commands, and is made again when it is needed.
+                None => true,
+            }
+        });
+        Ok(sessions.into_iter().map(|(checkout, _)| checkout).collect())
+    }
+
+    /// A test goes on being listed as failing only while a run that says so is kept.
+    fn forget_failures(&self, erasure: &Erasure, checkouts: &BTreeSet<String>) -> Result<()> {
+        let is_erased = |at| erasure.covers(erasure.project.as_deref(), at);
+        let mut kept = BTreeSet::new();
+        let runs = Query { kind: Some(Kind::Test), project: erasure.project.clone(), ..Query::default() };
+        self.each_entry(&runs, |entry| {
+            let checkout = entry.event.origin.checkout().and_then(|checkout| checkouts.get(checkout));
+            if let Some((checkout, run)) = checkout.zip(run_of(&entry)).filter(|_| !is_erased(entry.event.at)) {
+                let failures = run.failures.iter().map(|failure| (&failure.name, &failure.message));
+                let unnamed = (!run.output_tail.is_empty()).then_some((&run.command, &run.output_tail));
+                kept.extend(failures.chain(unnamed).map(|(name, message)| (checkout, name.clone(), message.clone())));
+            }
+            Ok(())
+        })?;
+        checkouts.iter().try_for_each(|checkout| {
+            checks::standing::forget(&self.dirs, checkout.as_ref(), is_erased, |failure| {
+                kept.contains(&(checkout, failure.name.clone(), failure.message.clone()))
+            })
+        })
     }
 
     /// What the checks remember of sessions and checkouts. `is_chosen` gets each file and when it last changed.

@@ -72,20 +72,30 @@ impl App {
         let path = self.dirs.history();
         let idle = lock(&self.connections).pop().filter(|history| history.is_at(&path));
         let mut history = match idle.map_or_else(|| History::open(&path), Ok) {
-            Err(error) if history::is_damage(&error) => self.set_history_aside().and_then(|()| History::open(&path))?,
+            Err(error) if history::is_damage(&error) => {
+                self.set_history_aside_if(|| History::open(&path).is_err_and(|error| history::is_damage(&error)))?;
+                History::open(&path)?
+            }
             opened => opened?,
         };
-        let result = work(&mut history);
-        if result.as_ref().is_err_and(history::is_damage) && history.is_at(&path) {
-            drop(history);
-            self.set_history_aside()?;
-        } else {
-            lock(&self.connections).push(history);
+        match work(&mut history) {
+            Err(error) if history::is_damage(&error) => {
+                self.set_history_aside_if(|| { history }.is_at(&path))?;
+                Err(error.context("the history was damaged, so it was set aside and a new one started; try again"))
+            }
+            result => {
+                lock(&self.connections).push(history);
+                result
+            }
         }
-        result
     }
 
-    fn set_history_aside(&self) -> Result<()> {
+    /// Of several that meet the damage at once, only the first must act: the others would move the new history.
+    fn set_history_aside_if(&self, is_still_there: impl FnOnce() -> bool) -> Result<()> {
+        let _turn = state::Lock::wait(&self.dirs.state().join("set-aside.lock"))?;
+        if !is_still_there() {
+            return Ok(());
+        }
         lock(&self.connections).clear();
         let message = format!(
             "The history was damaged, so a new one was started. `tenterhook import` brings back blocks and test runs. \

@@ -105,6 +105,14 @@ impl App {
         Ok(Project::containing(folder))
     }
 
+    /// The history's name for this very folder, which may be gone, or lie in a repository by now.
+    pub fn recorded_root(&self, folder: &Path) -> Result<Option<String>> {
+        self.catch_up()?;
+        let (folder, roots) = (std::path::absolute(folder)?, self.with_history(|history| history.projects())?);
+        let named = |path: &Path| roots.iter().map(|(root, _)| root).find(|root| Path::new(root) == path).cloned();
+        Ok(named(&folder).or_else(|| named(&crate::watch::real(&folder))))
+    }
+
     /// Returns the project's root.
     pub fn add_project(&self, folder: String) -> Result<String> {
         let folder = self.dirs.expand(folder.trim());

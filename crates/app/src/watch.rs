@@ -107,7 +107,7 @@ impl<T: Copy + PartialEq> Shared<T> {
 }
 
 /// With symlinks resolved as far as the path exists.
-fn real(path: &Path) -> PathBuf {
+pub(crate) fn real(path: &Path) -> PathBuf {
     let resolved = |existing: &Path| {
         Some(dunce::canonicalize(existing).ok()?.join(path.strip_prefix(existing).ok()?).components().collect())
     };

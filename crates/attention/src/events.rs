@@ -2,7 +2,9 @@
 
 use journal::{Event, Need, Origin, Phase, Prompt, Request, Stage, Starter, TestOutcome, ToolUse, TurnEnd, Verb, What};
 
-use crate::{Effects, EventId, Finish, LastTests, OpenRequest, SECOND, Session, Silence, Topic, session::Ending};
+use crate::{
+    Effects, EventId, Finish, LastTests, OpenRequest, SECOND, Session, Silence, State, Topic, session::Ending,
+};
 
 /// The client says that a dialog is open six seconds after it opened.
 const SAME_DIALOG: journal::Millis = 15 * SECOND;
@@ -16,6 +18,22 @@ pub(crate) fn concerns_session(what: &What) -> bool {
 }
 
 impl Session {
+    pub(crate) fn interpret(&self, event: &mut Event) {
+        let follows_request =
+            !self.requests.is_empty() || self.asked_at.is_some_and(|at| (event.at - at).abs() < SAME_DIALOG);
+        let is_reported = !is_inferred(event);
+        match &mut event.what {
+            // The client reports a dialog again, with no details, once it has been open for a while.
+            What::Request(request) if request.need == Need::Unspecified && follows_request && is_reported => {
+                event.what = What::Other { name: "StillWaiting".into() }
+            }
+            What::Turn(end) if self.state() <= State::Working && event.origin.session.is_some() => {
+                end.duration_ms = self.duration_until(event.at).or(end.duration_ms)
+            }
+            _ => {}
+        }
+    }
+
     pub(crate) fn observe(&mut self, id: EventId, event: &Event, effects: &mut Effects) {
         let (at, origin) = (event.at, &event.origin);
         self.active_at = at;
@@ -154,11 +172,6 @@ impl Session {
     }
 
     fn request(&mut self, id: EventId, request: &Request, event: &Event, effects: &mut Effects) {
-        let follows_request =
-            !self.requests.is_empty() || self.asked_at.is_some_and(|at| (event.at - at).abs() < SAME_DIALOG);
-        if request.need == Need::Unspecified && follows_request && !is_inferred(event) {
-            return effects.silenced.push((id, Silence::SameRequest));
-        }
         self.asked_at = Some(event.at);
         if self.is_headless() || event.origin.client.as_ref().is_some_and(|client| client.headless) {
             return effects.silenced.push((id, Silence::NobodyIsAsked));

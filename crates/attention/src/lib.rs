@@ -66,6 +66,13 @@ impl Attention {
         self.sessions().find_map(|session| Some((session, session.requests.iter().find(|open| open.event == event)?)))
     }
 
+    /// Adds what only its session can tell about a new event. Call it before the event is stored and observed.
+    pub fn interpret(&self, event: &mut Event) {
+        if let Some(session) = self.session(event.origin.session.as_deref().unwrap_or_default()) {
+            session.interpret(event);
+        }
+    }
+
     /// Takes in a new event.
     pub fn observe(&mut self, id: EventId, event: &Event) {
         self.faults.observe(id, event, &mut self.effects);

@@ -154,7 +154,7 @@ impl Session {
     }
 
     /// `None` for a turn whose start was not seen, as when hooks were switched on in the middle of it.
-    pub fn duration_until(&self, at: Millis) -> Option<u64> {
+    pub(crate) fn duration_until(&self, at: Millis) -> Option<u64> {
         u64::try_from(at - self.turn.started_at).ok().filter(|_| self.turn.saw_start)
     }
 

@@ -17,7 +17,7 @@ pub struct Started {
     pub cwd: PathBuf,
 }
 
-fn fact(dirs: &Dirs, session: &str) -> Fact<Vec<Started>> {
+pub(crate) fn fact(dirs: &Dirs, session: &str) -> Fact<Vec<Started>> {
     Fact::keyed(dirs, "background", session)
 }
 

@@ -21,7 +21,7 @@ mod todos;
 mod turn;
 mod walk;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use config::{Dirs, Project, Settings, checks::CheckName};
 pub use describe::{CommandInUse, Description, describe};
@@ -91,6 +91,12 @@ pub fn run(moment: Moment, cx: &Context) -> Report {
         Moment::TurnEnd { continued, subagents_running } => turn::end(&mut pass, continued, subagents_running),
     }
     pass.report
+}
+
+/// The files that hold a session's commands and file names.
+pub fn files_of(dirs: &Dirs, session: &str, checkout: &Path) -> [PathBuf; 3] {
+    let (turn, baseline) = (turn::fact(dirs, session), turn::baseline(dirs, session, checkout));
+    [turn.path(), baseline.path(), background::fact(dirs, session).path()].map(Path::to_owned)
 }
 
 fn after_edit(pass: &mut Pass, edited: &Edited) {

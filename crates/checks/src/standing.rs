@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use config::Dirs;
-use journal::TestRun;
+use journal::{Millis, TestFailure, TestRun};
 use state::Fact;
 use test_output::Standing;
 
@@ -27,6 +27,17 @@ pub fn record(dirs: &Dirs, checkout: &Path, run: &mut TestRun, at_ms: u64) -> Re
     })
 }
 
-pub fn forget(dirs: &Dirs, checkout: &Path) -> Result<()> {
-    fact(dirs, checkout).update(|standing| *standing = Standing::default())
+/// Drops all of it if the last run is erased, and else the tests that began to fail in an erased run and are not kept.
+pub fn forget(
+    dirs: &Dirs,
+    checkout: &Path,
+    is_erased: impl Fn(Millis) -> bool,
+    is_kept: impl Fn(&TestFailure) -> bool,
+) -> Result<()> {
+    fact(dirs, checkout).update(|standing| {
+        if standing.last_run.is_some_and(|last| is_erased(last.at_ms as Millis)) {
+            *standing = Standing::default();
+        }
+        standing.failing.retain(|test| !is_erased(test.since_ms as Millis) || is_kept(&test.failure));
+    })
 }

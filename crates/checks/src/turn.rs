@@ -1,9 +1,16 @@
 //! What one session's turn has done so far, and the checks at its end.
 
-use std::{collections::BTreeMap, env, fs, mem, path::PathBuf};
+use std::{
+    collections::BTreeMap,
+    env, fs, mem,
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
-use config::checks::{CheckName, Checks, When};
+use config::{
+    Dirs,
+    checks::{CheckName, Checks, When},
+};
 use journal::TestOutcome;
 use serde::{Deserialize, Serialize};
 use state::Fact;
@@ -11,6 +18,7 @@ use state::Fact;
 use crate::{
     Context,
     edited::Edited,
+    git,
     job::Job,
     keep_going, lockfiles, now_ms,
     pass::{Attempt, Pass},
@@ -60,16 +68,16 @@ impl Turn {
 
     /// A turn whose start we missed begins now.
     pub fn current(cx: &Context) -> Self {
-        Some(fact(cx).read()).filter(|turn| turn.started_ms > 0).unwrap_or_else(|| Self::begin(cx))
+        Some(fact(cx.dirs, cx.session).read()).filter(|turn| turn.started_ms > 0).unwrap_or_else(|| Self::begin(cx))
     }
 }
 
-fn fact(cx: &Context) -> Fact<Turn> {
-    Fact::keyed(cx.dirs, "turn", cx.session)
+pub fn fact(dirs: &Dirs, session: &str) -> Fact<Turn> {
+    Fact::keyed(dirs, "turn", session)
 }
 
-fn baseline(cx: &Context) -> Fact<Option<Snapshot>> {
-    Fact::keyed(cx.dirs, "files", &format!("{}\0{}", cx.session, cx.project.checkout.display()))
+pub fn baseline(dirs: &Dirs, session: &str, checkout: &Path) -> Fact<Option<Snapshot>> {
+    Fact::keyed(dirs, "files", &format!("{session}\0{}", checkout.display()))
 }
 
 fn tests_at_end(checks: &Checks) -> bool {
@@ -93,7 +101,7 @@ fn shared_step<T>(pass: &mut Pass, step: impl FnOnce(&Pass) -> Result<T>) -> Opt
 
 fn change<T>(pass: &mut Pass, change: impl FnOnce(&mut Turn) -> T) -> Option<T> {
     shared_step(pass, |pass| {
-        fact(pass.cx).update(|turn| {
+        fact(pass.cx.dirs, pass.cx.session).update(|turn| {
             if turn.started_ms == 0 {
                 *turn = Turn::begin(pass.cx);
             }
@@ -103,11 +111,12 @@ fn change<T>(pass: &mut Pass, change: impl FnOnce(&mut Turn) -> T) -> Option<T> 
 }
 
 fn look(pass: &mut Pass) -> Option<Snapshot> {
-    shared_step(pass, |pass| Snapshot::take(pass.cx.project, pass.checks().scan.enabled))
+    shared_step(pass, |pass| Snapshot::take(pass.cx.project, pass.checks().scan.enabled, git::deadline()))
 }
 
 fn set_baseline(pass: &mut Pass, snapshot: Option<Snapshot>) {
-    shared_step(pass, |pass| baseline(pass.cx).update(|baseline| *baseline = snapshot));
+    let cx = pass.cx;
+    shared_step(pass, |_| baseline(cx.dirs, cx.session, &cx.project.checkout).update(|baseline| *baseline = snapshot));
 }
 
 pub fn start(pass: &mut Pass) {
@@ -153,7 +162,7 @@ pub fn end(pass: &mut Pass, continued: bool, subagents_running: bool) {
     if !follows_turns(checks) {
         return;
     }
-    let is_known = fact(cx).read().started_ms > 0;
+    let is_known = fact(cx.dirs, cx.session).read().started_ms > 0;
     let turn = change(pass, |turn| {
         if !continued && turn.stops > 0 && !turn.waits_for_subagents {
             *turn = Turn { unchecked: mem::take(&mut turn.unchecked), ..Turn::begin(cx) };
@@ -189,7 +198,7 @@ fn look_back(pass: &mut Pass, turn: &mut Turn, is_known: bool, may_send_back: bo
     let now = look(pass);
     let changes: Option<Changes> = now
         .as_ref()
-        .zip(baseline(cx).read())
+        .zip(baseline(cx.dirs, cx.session, checkout).read())
         .and_then(|(now, before)| shared_step(pass, |_| now.changes_since(&before, checkout)));
     if let Some(changes) = changes.as_ref().filter(|_| pass.checks().scan.enabled) {
         scan::report(pass, &attempt, changes, &turn.unchecked.lockfiles);

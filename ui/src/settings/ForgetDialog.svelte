@@ -12,6 +12,7 @@
   let keptDays = $state<number | undefined>(90);
   const erasure = $derived({ project, until: keptDays === undefined ? undefined : startOfDay(Date.now(), -keptDays) });
   const total = new Live(() => call('count_forgettable', { erasure }));
+  const beyond = new Live(() => call('beyond_forgetting'));
 
   async function forget(): Promise<void> {
     if (await attempt(change('forget', { erasure }), 'Erased.')) onclose();
@@ -33,4 +34,5 @@
     </select>
   </div>
   <p class="soft">{total.error ?? 'This cannot be undone. Claude Code’s own transcripts are not touched.'}</p>
+  {#if beyond.value}<p class="soft">{beyond.value}</p>{/if}
 </Dialog>

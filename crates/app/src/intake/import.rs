@@ -1,11 +1,13 @@
 //! Filling the history from the transcripts that are already there.
 
-use anyhow::Result;
+use std::io;
+
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use ts_rs::TS;
 
 use super::transcripts::{self, Found};
-use crate::{App, Signal, api::commands};
+use crate::{App, Signal, api::commands, words};
 
 commands! {
     import_size() -> ImportProgress;
@@ -33,7 +35,7 @@ impl App {
         self.catch_up()?;
         let mut progress = self.import_size()?;
         let live = self.update(|ledger, _| Ok(ledger.followed.clone()))?;
-        let mut found = Found::default();
+        let (mut found, mut unread) = (Found::default(), Vec::new());
         let mut store = |found: &mut Found, progress: &mut ImportProgress| {
             progress.added += self.update(|ledger, batch| ledger.absorb(batch, std::mem::take(found)))?;
             report(*progress);
@@ -44,7 +46,14 @@ impl App {
             // The intake reads a running session's file, and must not find its turn's end read already.
             if !live.contains_key(&path) {
                 let mut reader = self.with_history(|history| transcripts::open(history, &path))?;
-                while !found.read(&path, &mut reader, None) {
+                let mut pass_over = |error: io::Error| {
+                    // The client clears old transcripts away.
+                    if error.kind() != io::ErrorKind::NotFound {
+                        unread.push(format!("{}: {error}", self.dirs.abbreviate(&path)));
+                    }
+                    true
+                };
+                while !found.read(&path, &mut reader, None).unwrap_or_else(&mut pass_over) {
                     progress.done_bytes = before + reader.offset();
                     store(&mut found, &mut progress)?;
                 }
@@ -53,6 +62,13 @@ impl App {
         }
         progress.done_bytes = progress.total_bytes;
         store(&mut found, &mut progress)?;
+        ensure!(
+            unread.is_empty(),
+            "found {}, but could not read {}, such as {}. Fix that and import again",
+            words::count(progress.added, "new event"),
+            words::count(unread.len(), "transcript"),
+            unread[0]
+        );
         Ok(progress)
     }
 

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use anyhow::Result;
 use attention::{Attention, Notice, Silence, State, Topic};
 use history::{Batch, History};
-use journal::{Event, Millis, Need, What};
+use journal::{Event, Millis, What};
 use serde::{Deserialize, Serialize};
 
 use crate::{App, blocks::Attribution, forget::Forgotten};
@@ -36,14 +36,12 @@ pub(crate) struct Followed {
 
 impl<'a> Ledger<'a> {
     pub fn read(app: &'a App, history: &History) -> Result<Self> {
-        let (attention, followed, forgotten) =
-            (history.note(ATTENTION)?, history.note(FOLLOWED)?, history.note(Forgotten::NOTE)?);
         Ok(Self {
             app,
             claude: app.files().claude,
-            attention,
-            followed,
-            forgotten,
+            attention: history.note(ATTENTION)?,
+            followed: history.note(FOLLOWED)?,
+            forgotten: Forgotten::read(&app.dirs, history)?,
             attribution: Attribution::default(),
         })
     }
@@ -63,18 +61,7 @@ impl<'a> Ledger<'a> {
 
     /// Stores an event that is happening now, and lets it move its session.
     pub fn record(&mut self, batch: &mut Batch, mut event: Event) -> Result<()> {
-        let session = event.origin.session.as_deref().and_then(|session| self.attention.session(session));
-        // The client reports a dialog again, with no details, once it has been open for a while.
-        if matches!(&event.what, What::Request(request) if request.need == Need::Unspecified)
-            && session.is_some_and(|session| !session.requests.is_empty())
-        {
-            event.what = What::Other { name: "StillWaiting".into() };
-        }
-        if let (What::Turn(end), Some(session)) =
-            (&mut event.what, session.filter(|session| session.state() <= State::Working))
-        {
-            end.duration_ms = session.duration_until(event.at).or(end.duration_ms);
-        }
+        self.attention.interpret(&mut event);
         self.attribution.name_file(self.app, &mut event);
         let stored = batch.add(&event)?;
         if let (Some(path), Some(session), claude::AGENT) =

@@ -51,16 +51,19 @@ impl App {
     /// Takes in everything that is new.
     pub fn catch_up(&self) -> Result<Round> {
         loop {
-            let take_in = || self.take_in(journal::Reader::new(&self.dirs.journal()));
-            // A damaged history has been set aside by now, and the new one gets what the journal still holds.
-            let round = take_in().or_else(|error| if history::is_damage(&error) { take_in() } else { Err(error) })?;
+            let round = self.take_in(&journal::Reader::new(&self.dirs.journal()))?;
             if !round.has_more {
                 return Ok(round);
             }
         }
     }
 
-    pub(crate) fn take_in(&self, journal: journal::Reader) -> Result<Round> {
+    pub(crate) fn take_in(&self, journal: &journal::Reader) -> Result<Round> {
+        // A damaged history has been set aside by now, and the new one gets what the journal still holds.
+        self.round(journal).or_else(|error| if history::is_damage(&error) { self.round(journal) } else { Err(error) })
+    }
+
+    fn round(&self, journal: &journal::Reader) -> Result<Round> {
         self.exclusively(|history| {
             // The client writes its files after our hook has run. Reading them first keeps the journal ahead of them.
             let mut ledger = Ledger::read(self, history)?;

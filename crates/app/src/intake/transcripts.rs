@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -41,12 +42,12 @@ pub(super) fn open(history: &History, path: &Path) -> Result<Reader> {
 }
 
 impl Found {
-    /// Reads on, and says whether the file is done with for now. One that cannot be read is.
-    pub fn read(&mut self, path: &Path, reader: &mut Reader, session: Option<&str>) -> bool {
-        let (before, mut facts) = (reader.offset(), Vec::new());
-        let is_at_end = reader.read(ROUND_BYTES.saturating_sub(self.bytes), &mut facts).unwrap_or(true);
-        if reader.offset() != before {
-            self.bytes += reader.offset().saturating_sub(before);
+    /// Reads on, and says whether the file is done with for now.
+    pub fn read(&mut self, path: &Path, reader: &mut Reader, session: Option<&str>) -> io::Result<bool> {
+        let (offset, bookmark, mut facts) = (reader.offset(), reader.bookmark(), Vec::new());
+        let is_at_end = reader.read(ROUND_BYTES.saturating_sub(self.bytes), &mut facts);
+        self.bytes += reader.offset().saturating_sub(offset);
+        if reader.bookmark() != bookmark {
             self.bookmarks.push((bookmark_note(path), reader.bookmark()));
         }
         self.facts.extend(facts.into_iter().map(|fact| (session.map(str::to_owned), fact)));
@@ -61,7 +62,9 @@ impl Readers {
         for (main, followed) in followed {
             for path in transcript::with_subagents(main) {
                 let mut reader = self.0.remove(&path).map_or_else(|| open(history, &path), Ok)?;
-                found.is_complete &= found.read(&path, &mut reader, (path == *main).then_some(&followed.session));
+                let session = (path == *main).then_some(followed.session.as_str());
+                // The client makes the file only after its first hooks have run.
+                found.is_complete &= found.read(&path, &mut reader, session).unwrap_or(true);
                 kept.insert(path, reader);
             }
         }

@@ -100,7 +100,7 @@ impl<'a> Service<'a> {
             self.running = Lock::wait(&app.dirs.app_lock())?;
             self.handle.note_trouble("answers", app.desk.open(&app.dirs).as_ref().err());
         }
-        let mut round = app.take_in(journal::Reader::new(&app.dirs.journal()))?;
+        let mut round = app.take_in(&journal::Reader::new(&app.dirs.journal()))?;
         self.delivery.deliver(app, self.handle, &mut round.attention)?;
         if !round.has_more {
             self.handle.has_caught_up.store(true, Relaxed);

@@ -47,16 +47,21 @@ impl Play {
         let effects = self.attention.take_effects();
         self.silenced.extend(effects.silenced.iter().map(|(_, silence)| *silence));
         for event in effects.inferred {
-            self.last_id += 1;
-            self.attention.observe(self.last_id, &event);
+            self.record(event);
             self.store_effects();
         }
         self
     }
 
+    fn record(&mut self, mut event: Event) {
+        self.last_id += 1;
+        self.attention.interpret(&mut event);
+        self.attention.observe(self.last_id, &event);
+    }
+
     pub fn event(&mut self, what: What) -> &mut Self {
-        (self.last_id, self.now) = (self.last_id + 1, self.now + 10);
-        self.attention.observe(self.last_id, &Event { at: self.now, ..Event::new(self.origin.clone(), what) });
+        self.now += 10;
+        self.record(Event { at: self.now, ..Event::new(self.origin.clone(), what) });
         self.wait(10)
     }
 

@@ -124,6 +124,14 @@ fn an_interrupt_and_the_idle_reminder_add_nothing() {
 }
 
 #[test]
+fn the_report_of_a_dialog_that_was_just_answered_is_no_request_but_a_later_one_is() {
+    let mut play = Play::in_turn();
+    play.ask(Need::Permission).wait(5_900).tool(Verb::Run, Phase::Finished).ask(Need::Unspecified);
+    assert_eq!((play.told(), play.state()), (vec!["needs you"], Some(State::Working)));
+    assert_eq!(play.wait(15_000).ask(Need::Unspecified).told(), ["needs you"]);
+}
+
+#[test]
 fn two_requests_with_the_same_text_are_two_notifications() {
     let mut play = Play::in_turn();
     play.ask(Need::Permission).status(Activity::Waiting).wait(6_000).ask(Need::Unspecified);

@@ -49,8 +49,8 @@ pub struct Changes {
 }
 
 impl Snapshot {
-    pub fn take(project: &Project, with_hidden: bool) -> Result<Self> {
-        let mut snapshot = Self::stamp_files(project, with_hidden)?;
+    pub fn take(project: &Project, with_hidden: bool, deadline: Instant) -> Result<Self> {
+        let mut snapshot = Self::stamp_files(project, with_hidden, deadline)?;
         let seen = snapshot.files.keys().chain(snapshot.hidden.keys()).map(String::as_str);
         let names = seen.filter(|name| name.ends_with(LOCAL_SETTINGS)).chain([LOCAL_SETTINGS]);
         let checksum = |name: &str| Some((name.to_owned(), beyond_approvals(&project.checkout.join(name))?));
@@ -58,8 +58,8 @@ impl Snapshot {
         Ok(snapshot)
     }
 
-    fn stamp_files(project: &Project, with_hidden: bool) -> Result<Self> {
-        let (checkout, deadline) = (&project.checkout, git::deadline());
+    fn stamp_files(project: &Project, with_hidden: bool, deadline: Instant) -> Result<Self> {
+        let checkout = &project.checkout;
         let mut snapshot = Self { taken_at_ns: crate::now_ms() * 1_000_000, ..Self::default() };
         let mut stamper = Stamper::new(checkout);
         if project.git_dir.is_none() {
@@ -142,5 +142,24 @@ impl Snapshot {
         files.retain(|name| !is_approval(name));
         hidden.retain(|name| !is_approval(name));
         Ok(Changes { files, hidden, is_hidden_cut: self.is_hidden_cut || before.is_hidden_cut })
+    }
+}
+
+#[cfg(test)]
+#[cfg(unix)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_look_that_is_out_of_time_ends_and_says_so() {
+        let dir = tempfile::tempdir().unwrap();
+        let look =
+            || Snapshot::take(&Project::containing(dir.path()), false, Instant::now()).err().unwrap().to_string();
+        assert!(look().contains("listing the files took too long"));
+        // Git waits for ever on a pipe in the place of its index.
+        let mut sh = std::process::Command::new("sh");
+        sh.args(["-c", "git init -q && mkfifo .git/index"]).env("HOME", dir.path()).current_dir(&dir);
+        assert!(sh.status().unwrap().success());
+        assert!(look().contains("`git status` took too long"));
     }
 }

@@ -20,7 +20,7 @@ fn gives_reminders_branch_changes_failures_and_command_output() {
     );
     assert!(report.tell_person.unwrap().contains("shop-issues"));
 
-    checks::standing::forget(&shop.dirs, &shop.root).unwrap();
+    checks::standing::forget(&shop.dirs, &shop.root, |_| true, |_| false).unwrap();
     assert!(!shop.at(Moment::SessionStart).context.unwrap().contains("adds"));
 }
 

@@ -53,8 +53,35 @@ fn a_file_that_is_too_large_for_rustfmt_makes_the_check_broken() {
 }
 
 #[test]
-fn an_edit_adds_only_so_many_todos_and_none_from_a_minified_line() {
+fn an_edit_adds_only_so_many_todos_and_none_from_a_huge_file_or_a_minified_line() {
     let shop = Shop::new("todos.enabled = true");
     assert_eq!(shop.edit("a.py", &"# TODO: more\n".repeat(51)).events.len(), 50);
+    assert_eq!(shop.edit("c.py", &format!("# TODO: more{}", "\n".repeat(8 * 1024 * 1024))).events, []);
     assert_eq!(shop.edit("b.js", &format!("{} // TODO", "x".repeat(2_000))).events, []);
+}
+
+#[test]
+fn of_too_much_output_the_start_and_the_end_are_read() {
+    let shop = Shop::new("tests = { enabled = true, when = 'edit', command = 'sh pytest' }");
+    let filler = "yes $(printf %01000d 0) | head -n 17000";
+    let failed = |name| format!("echo 'FAILED t.py::test_{name} - no'");
+    let script =
+        [&failed("first"), filler, &failed("middle"), filler, &failed("last"), "echo '3 failed in 1s'; exit 1"];
+    shop.write("pytest", &script.join("\n"));
+    let told = shop.edit("a.txt", "1").send_back.unwrap();
+    assert!(told.contains("test_first") && !told.contains("test_middle") && told.contains("test_last"), "{told}");
+}
+
+#[test]
+fn a_message_names_ten_tests_and_forty_files_and_counts_the_rest() {
+    let shop = Shop::new("context.enabled = true\ntests = { enabled = true, when = 'edit', command = 'sh pytest' }");
+    shop.write("pytest", "seq -f 'FAILED t.py::test_%g - no' 12; echo '12 failed in 1s'; exit 1");
+    shop.commit();
+    add_files(&shop, "data", 43);
+    let (told, context) = (shop.edit("data/0", "1").send_back.unwrap(), shop.at(Moment::SessionStart).context.unwrap());
+    for (text, item, shown, rest) in
+        [(&told, "- test_", 10, 2), (&context, "- test_", 10, 2), (&context, "- data/", 40, 3)]
+    {
+        assert!(text.matches(item).count() == shown && text.contains(&format!("\nand {rest} more")), "{text}");
+    }
 }
