@@ -1,10 +1,6 @@
 //! The three everyday uses: a notification when a turn ends, a live history of blocks, and a switch for hooks.
 
-use std::time::Duration;
-
-use testbed::{Call, Claude, Desktop, Sandbox, Service, Session, Step, Window, programs, steps, wait};
-
-const QUIET: Duration = Duration::from_millis(1500);
+use testbed::{Call, Claude, Desktop, Sandbox, Scene, Service, Session, Step, Window, programs, steps, wait};
 
 #[test]
 fn from_the_first_run_to_a_blocked_edit_and_a_notification() {
@@ -39,7 +35,7 @@ fn from_the_first_run_to_a_blocked_edit_and_a_notification() {
 
     let done = desktop.notifications().wait_for("I could not set the key.");
     assert!(done.summary.starts_with("shop: done in ") && done.body.ends_with("main · 2 blocked"), "{done:?}");
-    wait::stays("the notifications", QUIET, || desktop.notifications().all(), |all| all.len() == 2);
+    wait::stays("the notifications", Scene::QUIET, || desktop.notifications().all(), |all| all.len() == 2);
     desktop.tray().item(&["Write .env.local"]);
 }
 
@@ -58,12 +54,9 @@ fn a_write_to_the_env_file_is_denied() {
 
 #[test]
 fn the_switch_stops_a_running_clients_hooks_and_brings_them_back() {
-    let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    sandbox.cli(&["install"]);
-    let desktop = Desktop::start(&sandbox);
-    let window = Window::open(&desktop);
-    let terminal = Claude::new(&shop).interactive();
+    let Scene { desktop, shop, .. } = &Scene::new();
+    let window = Window::open(desktop);
+    let terminal = Claude::new(shop).interactive();
     // The client takes a second or two to notice a change, so this asks until it has.
     let mut round = 0;
     let mut wait_for_guard = |wanted: bool| {
@@ -134,21 +127,18 @@ fn what_happened_while_the_app_was_closed_is_there_without_a_flood() {
     let kinds: Vec<_> =
         sandbox.cli_json(&["log"]).iter().map(|event| event["kind"].as_str().unwrap().to_owned()).collect();
     assert_eq!(kinds, ["session", "prompt", "tool", "blocked", "turn", "session"]);
-    wait::stays("the notifications", QUIET, || desktop.notifications().all(), Vec::is_empty);
+    wait::stays("the notifications", Scene::QUIET, || desktop.notifications().all(), Vec::is_empty);
 }
 
 #[test]
 fn an_api_error_is_notified() {
-    let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    sandbox.cli(&["install"]);
-    let desktop = Desktop::start(&sandbox);
-    let _app = desktop.start_app(&["--hidden"]);
+    let scene @ Scene { desktop, shop, .. } = &Scene::new();
+    let _app = scene.start_app();
     desktop.tray().wait_for_icon("idle");
-    Claude::new(&shop).try_turn("Go.", steps![Step::error(429, "Slow down")]);
+    Claude::new(shop).try_turn("Go.", steps![Step::error(429, "Slow down")]);
 
     assert_eq!(desktop.notifications().wait_for("Slow down").summary, "shop: Rate limit reached");
-    wait::stays("the notifications", QUIET, || desktop.notifications().all(), |all| all.len() == 1);
+    wait::stays("the notifications", Scene::QUIET, || desktop.notifications().all(), |all| all.len() == 1);
 }
 
 #[test]

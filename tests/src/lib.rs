@@ -32,6 +32,8 @@ mod folder;
 mod process;
 pub mod programs;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod scene;
 mod session;
 #[cfg(unix)]
 mod terminal;
@@ -47,6 +49,8 @@ pub use desktop::{Desktop, MenuItem, Notification, Notifications, Pixmap, Servic
 pub use folder::Folder;
 pub use process::{Process, Ran};
 pub use sandbox::Sandbox;
+#[cfg(target_os = "linux")]
+pub use scene::Scene;
 pub use session::Session;
 #[cfg(unix)]
 pub use terminal::Terminal;

@@ -1,8 +1,8 @@
 //! Runs of `claude -p`.
 
-use testbed::{Call, Claude, Sandbox, steps, wait};
+use testbed::{Call, Claude, Sandbox, Scene, steps, wait};
 
-use super::{Scene, sends_back_once, until_exists};
+use super::{sends_back_once, until_exists};
 
 #[test]
 fn a_run_notifies_once_at_its_real_end() {

@@ -1,9 +1,9 @@
 //! What needs no real client: payloads piped in by hand, other agents, the person's settings, and push.
 
 use serde_json::json;
-use testbed::{Call, Session, wait};
+use testbed::{Call, Scene, Session, wait};
 
-use super::{Scene, offers_allow};
+use super::offers_allow;
 
 #[test]
 fn piped_and_foreign_events_notify() {

@@ -1,9 +1,9 @@
 //! Answering the interactive client from the desktop.
 
 use serde_json::json;
-use testbed::{Call, Claude, Step, Terminal, Window, steps, wait};
+use testbed::{Call, Claude, Scene, Step, Terminal, Window, steps, wait};
 
-use super::{Scene, offers_allow};
+use super::offers_allow;
 
 const SETTINGS: &str = "[notifications]\nquiet_when_focused = false\n";
 
@@ -124,7 +124,7 @@ fn a_notification_answers_and_nothing_is_held_up() {
     terminal.prompt("One more.", steps![call.clone(), "Late."]);
     scene.next("touch late");
     app.kill();
-    wait::stays("the dialog", super::QUIET, || terminal.status(), |status| status["status"] == "waiting");
+    wait::stays("the dialog", Scene::QUIET, || terminal.status(), |status| status["status"] == "waiting");
     assert!(!scene.shop.join("late").exists());
     terminal.answer_dialog(&["Enter"]);
     assert!(!terminal.api.wait_for_result(&call).is_error);

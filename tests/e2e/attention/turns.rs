@@ -1,8 +1,8 @@
 //! When the interactive client's turn is done, and the way back to its terminal.
 
-use testbed::{Call, Claude, Step, Terminal, steps, wait};
+use testbed::{Call, Claude, Scene, Step, Terminal, steps, wait};
 
-use super::{QUIET, Scene, sends_back_once, until_exists};
+use super::{sends_back_once, until_exists};
 
 #[test]
 fn done_means_done() {
@@ -68,7 +68,7 @@ fn a_background_subagent_is_waited_for(scene: &Scene, terminal: &Terminal) {
     scene.next("Reviewed.");
 
     // This one is back before Claude stops, so the Stop hook hears nothing of it.
-    let slow_answer = Step::text("I will hear from it.").after(QUIET);
+    let slow_answer = Step::text("I will hear from it.").after(Scene::QUIET);
     terminal.prompt("Count them.", steps![Call::agent("Count the items.", steps!["Three."]), slow_answer, "Counted."]);
     scene.next("Counted.");
 }

@@ -1,14 +1,14 @@
 use std::fs;
 
-use testbed::{Desktop, Folder, Sandbox, Session, wait};
+use testbed::{Folder, Sandbox, Scene, Session, wait};
 
 use super::finish_turn;
 
 /// A wall clock that can be set, for all that starts from now on. As in sleep, the monotonic one does not move with it.
-struct Clock(Folder);
+pub struct Clock(Folder);
 
 impl Clock {
-    fn install(sandbox: &Sandbox) -> Self {
+    pub fn install(sandbox: &Sandbox) -> Self {
         let clock = Self(sandbox.folder("clock"));
         clock.set("+0");
         sandbox
@@ -20,18 +20,15 @@ impl Clock {
         clock
     }
 
-    fn set(&self, offset: &str) {
+    pub fn set(&self, offset: &str) {
         fs::rename(self.0.write("next", offset), self.0.join("offset")).expect("the folder is ours");
     }
 }
 
 #[test]
 fn a_pause_and_a_mute_end_after_sleep_and_a_pause_when_the_clock_is_set_back() {
-    let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    sandbox.cli(&["install"]);
-    let desktop = Desktop::start(&sandbox);
-    let clock = Clock::install(&sandbox);
+    let scene @ Scene { desktop, sandbox, shop, .. } = &Scene::new();
+    let clock = Clock::install(sandbox);
     let pause = || {
         shop.cli(&["hooks", "off", "--all", "--for", "1h"]);
         desktop.tray().wait_for_icon("unguarded");
@@ -43,18 +40,17 @@ fn a_pause_and_a_mute_end_after_sleep_and_a_pause_when_the_clock_is_set_back() {
     };
 
     clock.set("-3h");
-    let _app = desktop.start_app(&["--hidden"]);
-    desktop.tray().item(&["Idle"]);
+    let _app = scene.start_app();
     sandbox.cli(&["mute", "--for", "1h"]);
     pause();
     clock.set("+0");
     wait_for_its_end();
-    finish_turn(&shop, "After waking");
+    finish_turn(shop, "After waking");
     desktop.notifications().wait_for("After waking");
 
     pause();
     clock.set("-2d");
-    finish_turn(&shop, "In the past");
+    finish_turn(shop, "In the past");
     wait_for_its_end();
 }
 

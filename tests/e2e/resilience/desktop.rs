@@ -1,49 +1,41 @@
 use std::fs;
 
-use testbed::{Desktop, Sandbox, Service, wait};
+use testbed::{Scene, Service, wait};
 
 use super::finish_turn;
 
 #[test]
 fn the_app_outlives_its_data_folder_its_daemon_and_its_tray_host() {
-    let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    sandbox.cli(&["install"]);
-    let desktop = Desktop::start(&sandbox);
-    let _app = desktop.start_app(&["--hidden"]);
+    let scene @ Scene { desktop, sandbox, shop, .. } = &Scene::new();
+    let _app = scene.start_app();
 
-    desktop.tray().item(&["Idle"]);
     fs::rename(sandbox.dirs().data, sandbox.join("trash")).unwrap();
     // The bridge that Claude Code runs lived there too.
     desktop.notifications().wait_for("no longer connected");
-    finish_turn(&shop, "After the removal");
+    finish_turn(shop, "After the removal");
     desktop.notifications().wait_for("After the removal");
 
     for service in [Service::Notifications, Service::TrayHost] {
         desktop.stop_service(service);
     }
-    finish_turn(&shop, "Unheard");
+    finish_turn(shop, "Unheard");
     wait::for_text("the log", "No notification daemon", || sandbox.cli(&["log", "--json"]));
     for service in [Service::Notifications, Service::TrayHost] {
         desktop.start_service(service);
     }
-    finish_turn(&shop, "Heard again");
+    finish_turn(shop, "Heard again");
     desktop.notifications().wait_for("Heard again");
     desktop.tray().item(&["Heard again"]);
 }
 
 #[test]
 fn a_frozen_notification_daemon_holds_nothing_up() {
-    let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    sandbox.cli(&["install"]);
-    let desktop = Desktop::start(&sandbox);
-    let _app = desktop.start_app(&["--hidden"]);
-    desktop.tray().item(&["Idle"]);
+    let scene @ Scene { desktop, sandbox, shop, .. } = &Scene::new();
+    let _app = scene.start_app();
 
     desktop.set_frozen(Service::Notifications, true);
     for message in ["First unheard", "Second unheard"] {
-        finish_turn(&shop, message);
+        finish_turn(shop, message);
         desktop.tray().item(&[message]);
     }
     desktop.tray().wait_for_icon("broken");
@@ -54,7 +46,7 @@ fn a_frozen_notification_daemon_holds_nothing_up() {
     // The app calls again only once its first call has been answered.
     let mut turns = 0..;
     let finish_another = || {
-        finish_turn(&shop, &format!("Heard again {:?}", turns.next()));
+        finish_turn(shop, &format!("Heard again {:?}", turns.next()));
         desktop.notifications().all()
     };
     wait::until("a notification", finish_another, |all| all.iter().any(|shown| shown.mentions("Heard again")));

@@ -3,7 +3,18 @@ use std::fs;
 use serde_json::json;
 use testbed::{Call, Sandbox, Session};
 
-use super::{texts, transcript_with_blocks};
+use super::{clock::Clock, texts, transcript_with_blocks};
+
+fn fail_test(session: &Session, name: &str) {
+    let output = format!("FAILED t.py::test_{name} - no\n1 failed in 1s");
+    session.fail(&Call::bash(&format!("pytest -q -k {name}")), &output);
+}
+
+fn files_with(sandbox: &Sandbox, pattern: &str) -> String {
+    let found = sandbox.run("grep", &["-rlaE", pattern, &sandbox.dirs().data.to_string_lossy()]);
+    assert_eq!(found.stderr, "");
+    found.stdout
+}
 
 #[test]
 fn forgetting_a_project_leaves_no_trace_and_an_import_does_not_bring_it_back() {
@@ -15,24 +26,79 @@ fn forgetting_a_project_leaves_no_trace_and_an_import_does_not_bring_it_back() {
     let transcript = sandbox.write(".claude/projects/old/session.jsonl", &rows);
     sandbox.cli(&["import"]);
     // With a check on, the bridge also remembers the turn and its files.
-    sandbox.write(sandbox.dirs().config_file(), "[checks.todos]\nenabled = true\n");
+    sandbox.write(sandbox.dirs().config_file(), "[checks]\ntodos.enabled = true\nscan.enabled = true\n");
+    secret.write("quokka.txt", "Not committed");
+    sandbox.write(sandbox.dirs().logs().join("tenterhook.log"), "could not watch ~/code/zyzzyva");
     let mut session = Session::new(&secret);
     session.prompt("A quokka plan");
     secret.write("quokka.py", "# TODO: feed it\n");
     session.succeed(&Call::write(secret.join("quokka.py"), "# TODO: feed it\n"), json!({}));
-    session.fail(
-        &Call::bash("cargo test"),
-        "running 1 test\ntest quokka ... FAILED\n\ntest result: FAILED. 0 passed; 1 failed; 0 ignored",
-    );
+    fail_test(&session, "quokka");
+    secret.git(&["worktree", "add", "../refunds"]);
+    fail_test(&Session::new(&sandbox.folder("code/refunds")), "quokka");
+    secret.git(&["worktree", "remove", "../refunds"]);
     session.stop("The quokka is done");
     drop(session);
     Session::new(&shop).prompt("Kept");
 
     secret.cli(&["forget", "--project", "."]);
     fs::copy(&transcript, transcript.with_file_name("resumed.jsonl")).unwrap();
+    let worktree = sandbox.join("code/refunds");
+    let in_worktree = rows.replace(secret.path().to_str().unwrap(), worktree.to_str().unwrap());
+    sandbox.write(".claude/projects/refunds/session.jsonl", in_worktree);
     sandbox.cli(&["import"]);
 
     assert_eq!(texts(&sandbox.cli_json(&["log", "--all"])), ["Kept"]);
-    let traces = sandbox.run("grep", &["-rlaE", "zyzzyva|quokka|uok", sandbox.dirs().data.to_str().unwrap()]);
-    assert_eq!((traces.code, traces.stdout.as_str()), (Some(1), ""));
+    assert_eq!(files_with(&sandbox, "zyzzyva|quokka|uok"), "");
+
+    fs::write(sandbox.dirs().history(), "damaged".repeat(100)).unwrap();
+    sandbox.cli(&["import"]);
+    assert_eq!(sandbox.cli(&["log", "--kind", "blocked"]), "", "not even into a new history");
+}
+
+#[test]
+fn forgetting_a_project_leaves_the_turn_of_one_with_a_longer_name_alone() {
+    let sandbox = Sandbox::new();
+    let (shop, api) = (sandbox.project("shop"), sandbox.project("shop-api"));
+    api.cli(&["enable", "scan"]);
+    let mut session = Session::new(&api);
+    session.prompt("Go");
+    session.succeed(&Call::write(api.write("cart.py", "1"), "1"), json!({}));
+
+    shop.cli(&["forget", "--project", "."]);
+    assert!(files_with(&sandbox, "shop-api/cart.py").contains("turn-"));
+}
+
+#[test]
+fn forgetting_by_date_leaves_only_the_failures_that_later_runs_named() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let (clock, session) = (Clock::install(&sandbox), Session::new(&shop));
+    clock.set("-5d");
+    ["quokka", "cart"].iter().for_each(|name| fail_test(&session, name));
+    clock.set("+0");
+    fail_test(&session, "cart");
+
+    sandbox.cli(&["forget", "--before", "2d"]);
+    assert_eq!(files_with(&sandbox, "quokka"), "");
+    assert!(sandbox.cli(&["tests"]).contains("1 test failing: test_cart"));
+}
+
+#[test]
+fn routine_calls_go_after_the_days_that_are_set_and_the_rest_stays() {
+    let sandbox = Sandbox::new();
+    let shop = sandbox.project("shop");
+    let (clock, mut session) = (Clock::install(&sandbox), Session::new(&shop));
+    clock.set("-40d");
+    session.prompt("Go");
+    session.propose(&Call::bash("ls old"));
+    session.propose(&Call::write(shop.join(".env"), "A=1"));
+    clock.set("-20d");
+    session.propose(&Call::bash("ls new"));
+    clock.set("+0");
+    let kinds = || Vec::from_iter(sandbox.cli_json(&["log"]).iter().map(|event| event["kind"].clone()));
+
+    assert_eq!(kinds(), ["prompt", "blocked", "tool"]);
+    sandbox.write(sandbox.dirs().config_file(), "history.routine_days = 10\n");
+    assert_eq!(kinds(), ["prompt", "blocked"]);
 }

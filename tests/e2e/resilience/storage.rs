@@ -1,11 +1,14 @@
 //! A data folder that is full, read-only, locked or damaged.
 
-use std::{fs, os::unix::fs::MetadataExt};
+use std::{
+    fs::{self, Permissions},
+    os::unix::fs::{MetadataExt, PermissionsExt},
+};
 
 use serde_json::json;
-use testbed::{Call, Desktop, Folder, Process, Sandbox, Session, wait};
+use testbed::{Call, Desktop, Folder, Process, Sandbox, Scene, Session, wait};
 
-use super::{guard_denies, journal_segment, prompts, texts};
+use super::{guard_denies, journal_segment, prompts, texts, transcript_with_blocks};
 
 #[test]
 fn on_a_full_disk_the_guard_decides_and_the_person_is_told() {
@@ -22,11 +25,11 @@ fn on_a_full_disk_the_guard_decides_and_the_person_is_told() {
     assert!(told["systemMessage"].as_str().unwrap().contains("No space left on device"), "{told}");
 }
 
-/// Root may write anywhere, until it gives that right up.
+/// Root may read and write anywhere, until it gives that right up.
 fn start_bound_by_modes(folder: &Folder, program: &str, args: &[&str]) -> Process {
     let is_root = folder.path().metadata().is_ok_and(|made| made.uid() == 0);
     let mut command = folder.command("setpriv");
-    command.args(["--bounding-set=-dac_override", "--inh-caps=-dac_override"].iter().filter(|_| is_root));
+    command.args(["--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"].iter().filter(|_| is_root));
     folder.spawn(command.arg(program).args(args))
 }
 
@@ -63,12 +66,9 @@ fn with_a_read_only_data_folder_the_guard_decides_the_person_is_told_and_nothing
 
 #[test]
 fn a_locked_history_holds_up_no_hook_and_is_caught_up_with() {
-    let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    sandbox.cli(&["install"]);
-    let desktop = Desktop::start(&sandbox);
-    let _app = desktop.start_app(&["--hidden"]);
-    let mut session = Session::new(&shop);
+    let scene @ Scene { desktop, sandbox, shop, .. } = &Scene::new();
+    let _app = scene.start_app();
+    let mut session = Session::new(shop);
     session.start();
     desktop.tray().item(&["shop"]);
 
@@ -76,14 +76,14 @@ fn a_locked_history_holds_up_no_hook_and_is_caught_up_with() {
     let mut locker = sandbox.spawn(sandbox.command("python3").args(["-c", lock]).arg(sandbox.dirs().history()));
     wait::for_text("the locker", "held", || locker.stdout());
     session.prompt("While locked");
-    assert!(guard_denies(&session, &shop));
+    assert!(guard_denies(&session, shop));
     assert!(desktop.notifications().wait_for("cannot record events").body.contains("locked"));
     desktop.tray().wait_for_icon("broken");
 
     locker.kill();
     desktop.tray().item(&["Write .env"]);
     desktop.tray().wait_for_icon("working");
-    assert_eq!(texts(&prompts(&sandbox)), ["While locked"]);
+    assert_eq!(texts(&prompts(sandbox)), ["While locked"]);
 }
 
 #[test]
@@ -107,4 +107,35 @@ fn a_history_that_is_damaged_in_the_middle_is_set_aside() {
             .unwrap()
             .any(|file| fs::read(file.unwrap().path()).is_ok_and(|kept| kept == bytes))
     );
+}
+
+#[test]
+fn many_that_meet_a_damaged_history_at_once_set_it_aside_once() {
+    let sandbox = Sandbox::new();
+    sandbox.write(sandbox.dirs().history(), "damaged".repeat(100));
+    let start = |_| sandbox.spawn(sandbox.command("tenterhook").args(["forget", "--all", "--dry-run"]));
+    Vec::from_iter((0..8).map(start)).into_iter().for_each(|reader| drop(reader.wait().success()));
+    assert_eq!(sandbox.cli_json(&["log", "--kind", "problem"]).len(), 1);
+}
+
+#[test]
+fn an_import_names_a_transcript_that_it_cannot_read_and_takes_the_others() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/projects/shop/open.jsonl", transcript_with_blocks());
+    fs::set_permissions(sandbox.write(".claude/projects/shop/closed.jsonl", "\n"), Permissions::from_mode(0o0))
+        .unwrap();
+
+    let ran = start_bound_by_modes(&sandbox, "tenterhook", &["import"]).wait();
+    assert!(ran.code == Some(1) && ran.stderr.contains("closed.jsonl: Permission denied"), "{ran:?}");
+    assert_eq!(sandbox.cli_json(&["log", "--kind", "blocked"]).len(), 10);
+}
+
+#[test]
+fn the_reason_why_the_app_cannot_start_stays_text() {
+    let sandbox = Sandbox::new();
+    let desktop = Desktop::start(&sandbox);
+    sandbox.set_env("HOME", sandbox.write("<b>&\u{202e}", "a file, not a folder"));
+    let _app = desktop.start_app(&["--hidden"]);
+    let told = desktop.notifications().wait_for("Tenterhook could not start");
+    assert!(told.body.contains("&lt;b&gt;&amp;&lt;U+202E&gt;"), "{told:?}");
 }
