@@ -29,7 +29,9 @@ pub const UNKNOWN: char = '\u{fdd0}';
 pub const UNSET: char = '\u{fdd1}';
 /// Stands for text that came from the network.
 const DOWNLOAD: char = '\u{fdd2}';
-const PLACEHOLDERS: [char; 3] = [UNKNOWN, UNSET, DOWNLOAD];
+/// Stands for a value that was picked out of a `.env` file, and has not been shown.
+const PICKED: char = '\u{fdd7}';
+const PLACEHOLDERS: [char; 4] = [UNKNOWN, UNSET, DOWNLOAD, PICKED];
 
 /// Whether all of a word or path is known before the line runs.
 pub fn is_known(text: &str) -> bool {

@@ -31,12 +31,20 @@ pub fn join(folder: &str, path: &str) -> String {
     if folder.is_empty() || has_drive(&path) || path.starts_with('/') || path.starts_with(crate::PLACEHOLDERS) {
         return path;
     }
-    format!("{}/{path}", folder.trim_end_matches('/'))
+    [folder.trim_end_matches('/'), "/", &path].concat()
+}
+
+/// Given a list of characters, `split` goes one by one, which for short parts is much quicker than its search for one.
+pub fn parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    path.split(['/'])
 }
 
 /// Without `.`, `..` and spare slashes.
 pub fn normalize(path: &str) -> String {
-    let mut parts = path.split('/');
+    if path.len() > 2 && !path.ends_with('/') && !path.contains("/.") && !path.contains("//") {
+        return path.to_owned();
+    }
+    let mut parts = parts(path);
     let mut normal = String::with_capacity(path.len());
     normal.push_str(parts.next().unwrap_or_default());
     if cfg!(windows) && path.starts_with("//") {
@@ -64,7 +72,7 @@ pub(crate) fn expand_home(path: &str, home: &str) -> String {
 }
 
 pub fn file_name(path: &str) -> &str {
-    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+    parts(path.trim_end_matches('/')).next_back().unwrap_or_default()
 }
 
 pub fn parent(path: &str) -> &str {

@@ -111,9 +111,12 @@ impl<'a> Cursor<'a> {
     }
 
     pub fn eat(&mut self, prefix: &str) -> bool {
-        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
-        self.rest = rest;
-        true
+        // Most tries fail at the first byte, which is quicker to compare than a string.
+        let is_next = self.rest.as_bytes().first() == prefix.as_bytes().first() && self.rest.starts_with(prefix);
+        if is_next {
+            self.rest = &self.rest[prefix.len()..];
+        }
+        is_next
     }
 
     /// The first of them that comes next.

@@ -39,6 +39,20 @@ fn each_command_knows_what_follows_it() {
 }
 
 #[test]
+fn a_script_reads_the_same_wherever_in_a_long_line_it_stands() {
+    let script = "a &&\nb || c; cat <<E; d\ntext\nE\nfunction f\n{ g; }\nh()\n{ i; }\nf | h &\nif j; then k; fi\n\n(l)\nm $(n; o)\n";
+    let seen = |line: &str, skipped| {
+        let analysis = analyse(line);
+        assert_eq!(analysis.gap, None, "{line}");
+        analysis.commands[skipped..].to_vec()
+    };
+    for words in 0..100 {
+        assert_eq!(seen(&format!("x{} \n{script}", " y".repeat(words)), 1), seen(script, 0));
+        assert_eq!(seen(&format!("{}z;\n", "x y;".repeat(words)), words), seen("z", 0));
+    }
+}
+
+#[test]
 fn words_expand_as_in_bash() {
     for (line, expected) in [
         (r#"x 'a b' "c\"d" e\ f $'g\'h' '' "~" ~/i"#, "x,a b,c\"d,e f,g'h,,~,/home/dev/i"),

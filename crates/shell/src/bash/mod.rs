@@ -18,7 +18,14 @@ pub fn parse(line: &str, depth: usize) -> Result<Node, Gap> {
 
 /// Up to the end, or if `is_enclosed` through the `)` that closes it.
 fn script(cursor: &mut Cursor, is_enclosed: bool) -> Result<Node, Gap> {
-    let (tokens, words) = tokens::read(cursor, is_enclosed)?;
-    let program = brush_parser::parse_tokens(&tokens, &Default::default()).map_err(|_| Gap::Syntax)?;
-    Ok(tree::Words(words).program(&program))
+    let (mut read, mut nodes) = (tokens::Tokens::default(), Vec::new());
+    loop {
+        let joint = read.next_batch(cursor, is_enclosed)?;
+        let program = brush_parser::parse_tokens(&read.tokens, &Default::default()).map_err(|_| Gap::Syntax)?;
+        tree::Words(&mut read.words).push_lists(&program.complete_commands, &mut nodes);
+        match joint {
+            Some(operator) => nodes.push(Node::Operator(operator)),
+            None => return Ok(Node::Sequence(nodes)),
+        }
+    }
 }

@@ -1,10 +1,10 @@
 //! Splits a script into operators, keywords and numbered stand-ins for its words.
 
-use brush_parser::Token;
+use brush_parser::{SourceSpan, Token};
 
 use super::word;
 use crate::{
-    Gap, MAX_COMMANDS, MAX_NESTING,
+    Gap, MAX_COMMANDS, MAX_NESTING, Operator,
     syntax::{Cursor, Part, Word, as_bare, bare},
 };
 
@@ -12,12 +12,20 @@ pub const STAND_IN: char = '%';
 /// The grammar may read the body of a `case` twice, so each one counts as this many levels.
 const CASE_LEVELS: usize = 5;
 /// Longest first.
-const OPERATORS: &str = "&>> ;;& <<< <<- && || ;; ;& |& &> >> >| >& <& <> << ; & | < > ( ) \n";
+#[rustfmt::skip]
+const OPERATORS: [&str; 24] = [
+    "&>>", ";;&", "<<<", "<<-", "&&", "||", ";;", ";&", "|&", "&>", ">>", ">|", ">&", "<&", "<>", "<<",
+    ";", "&", "|", "<", ">", "(", ")", "\n",
+];
+/// The grammar's tree is many times the size of ours, so it gets a long script a few commands at a time.
+const BATCH_TOKENS: usize = 64;
 
 #[derive(Default)]
-struct Tokens {
-    tokens: Vec<Token>,
-    words: Vec<Word>,
+pub struct Tokens {
+    pub tokens: Vec<Token>,
+    pub words: Vec<Word>,
+    /// The grammar wants one for each token.
+    nowhere: SourceSpan,
     /// The keyword or bracket that closes each open construct, and how many levels that counts as.
     open: Vec<(&'static str, usize)>,
     /// Those whose text starts on the next line.
@@ -33,22 +41,6 @@ struct HereDocument {
     strips_tabs: bool,
 }
 
-pub fn read(cursor: &mut Cursor, is_enclosed: bool) -> Result<(Vec<Token>, Vec<Word>), Gap> {
-    let mut read = Tokens::default();
-    loop {
-        skip_blanks(cursor);
-        let has_ended = if is_enclosed { read.open.is_empty() && cursor.eat(")") } else { cursor.rest.is_empty() };
-        if has_ended {
-            return if read.open.is_empty() { Ok((read.tokens, read.words)) } else { Err(Gap::Syntax) };
-        }
-        read.next(cursor)?;
-        // The walk would refuse it too, but only after the grammar had spent its time.
-        if read.commands > MAX_COMMANDS {
-            return Err(Gap::TooMuch);
-        }
-    }
-}
-
 pub fn skip_blanks(cursor: &mut Cursor) {
     while !cursor.take_while(|c| matches!(c, ' ' | '\t')).is_empty() || cursor.eat("\\\n") {}
     if cursor.rest.starts_with('#') {
@@ -57,6 +49,41 @@ pub fn skip_blanks(cursor: &mut Cursor) {
 }
 
 impl Tokens {
+    /// Reads whole commands in place of the last ones. Gives the operator that leads to more, if any.
+    pub fn next_batch(&mut self, cursor: &mut Cursor, is_enclosed: bool) -> Result<Option<Operator>, Gap> {
+        self.tokens.clear();
+        self.words.clear();
+        loop {
+            skip_blanks(cursor);
+            if if is_enclosed { self.open.is_empty() && cursor.eat(")") } else { cursor.rest.is_empty() } {
+                return if self.open.is_empty() { Ok(None) } else { Err(Gap::Syntax) };
+            }
+            self.next(cursor)?;
+            // The walk would refuse it too, but only after the grammar had spent its time.
+            if self.commands > MAX_COMMANDS {
+                return Err(Gap::TooMuch);
+            } else if self.tokens.len() > BATCH_TOKENS
+                && let Some(operator) = self.joint()
+            {
+                self.tokens.pop();
+                return Ok(Some(operator));
+            }
+        }
+    }
+
+    /// The operator just read, if it follows a whole command at the top level.
+    fn joint(&self) -> Option<Operator> {
+        let operator = match self.back(1) {
+            _ if !self.open.is_empty() || !self.here_documents.is_empty() => return None,
+            "\n" | ";" => Operator::Then,
+            "&&" => Operator::And,
+            "||" => Operator::Or,
+            _ => return None,
+        };
+        let follows_word = self.back(2).starts_with(STAND_IN) && self.back(3) != "function";
+        (follows_word || matches!(self.back(2), "}" | "fi" | "esac" | "done")).then_some(operator)
+    }
+
     fn next(&mut self, cursor: &mut Cursor) -> Result<(), Gap> {
         let follows_for = self.back(1) == "for";
         if (follows_for || !self.is_past_command_start) && word::starts_arithmetic(cursor.rest) {
@@ -71,7 +98,7 @@ impl Tokens {
             return Ok(());
         }
         if cursor.peek().is_none_or(word::ends_word) && !word::starts_process(cursor.rest) {
-            let operator = OPERATORS.split(' ').find(|operator| cursor.eat(operator));
+            let operator = cursor.eat_any(&OPERATORS);
             return self.operator(operator.ok_or(Gap::Syntax)?, cursor);
         }
         let word = word::read(cursor)?;
@@ -132,14 +159,14 @@ impl Tokens {
             "(" => {
                 // The grammar would take two subshells for arithmetic.
                 if self.back(1) == "(" {
-                    self.tokens.push(Token::Operator("\n".to_owned(), Default::default()));
+                    self.tokens.push(Token::Operator("\n".to_owned(), self.nowhere.clone()));
                 }
                 self.open(")", cursor)?;
             }
             ")" => self.close(")", cursor),
             _ => {}
         }
-        self.tokens.push(Token::Operator(operator.to_owned(), Default::default()));
+        self.tokens.push(Token::Operator(operator.to_owned(), self.nowhere.clone()));
         self.is_past_command_start = operator.contains(['<', '>']);
         Ok(())
     }
@@ -203,11 +230,13 @@ impl Tokens {
     }
 
     fn keyword(&mut self, text: &str) {
-        self.tokens.push(Token::Word(text.to_owned(), Default::default()));
+        self.tokens.push(Token::Word(text.to_owned(), self.nowhere.clone()));
     }
 
     fn word(&mut self, word: Word) {
-        self.keyword(&format!("{STAND_IN}{}", self.words.len()));
+        let mut stand_in = self.words.len().to_string();
+        stand_in.insert(0, STAND_IN);
+        self.tokens.push(Token::Word(stand_in, self.nowhere.clone()));
         self.words.push(word);
         self.commands += usize::from(!self.is_past_command_start);
         self.is_past_command_start = true;

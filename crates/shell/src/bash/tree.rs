@@ -10,13 +10,9 @@ use crate::{
     syntax::{Node, Part, Redirect, Word, as_bare, bare},
 };
 
-pub struct Words(pub Vec<Word>);
+pub struct Words<'w>(pub &'w mut [Word]);
 
-impl Words {
-    pub fn program(&mut self, program: &ast::Program) -> Node {
-        self.lists(&program.complete_commands)
-    }
-
+impl Words<'_> {
     fn word(&mut self, token: &str) -> Word {
         let index = token.strip_prefix(STAND_IN).and_then(|index| index.parse::<usize>().ok());
         index.and_then(|index| self.0.get_mut(index)).map_or_else(|| bare(token), std::mem::take)
@@ -28,6 +24,11 @@ impl Words {
 
     fn lists<'a>(&mut self, lists: impl IntoIterator<Item = &'a ast::CompoundList>) -> Node {
         let mut nodes = Vec::new();
+        self.push_lists(lists, &mut nodes);
+        Node::Sequence(nodes)
+    }
+
+    pub fn push_lists<'a>(&mut self, lists: impl IntoIterator<Item = &'a ast::CompoundList>, nodes: &mut Vec<Node>) {
         for ast::CompoundListItem(chain, separator) in lists.into_iter().flat_map(|list| &list.0) {
             nodes.push(self.pipeline(&chain.first));
             for link in &chain.additional {
@@ -41,7 +42,6 @@ impl Words {
             nodes.push(Node::Operator(if is_async { Operator::Background } else { Operator::Then }));
         }
         nodes.pop_if(|last| matches!(last, Node::Operator(Operator::Then)));
-        Node::Sequence(nodes)
     }
 
     fn pipeline(&mut self, pipeline: &ast::Pipeline) -> Node {

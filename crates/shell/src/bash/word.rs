@@ -13,6 +13,10 @@ pub fn ends_word(c: char) -> bool {
     matches!(c, ' ' | '\t' | '\n' | ';' | '&' | '|' | '<' | '>' | '(' | ')')
 }
 
+fn is_special(c: char) -> bool {
+    matches!(c, '\\' | '\'' | '"' | '$' | '`')
+}
+
 pub fn starts_process(text: &str) -> bool {
     text.starts_with("<(") || text.starts_with(">(")
 }
@@ -34,7 +38,8 @@ pub fn arithmetic(cursor: &mut Cursor) -> Result<Part, Gap> {
 }
 
 pub fn read(cursor: &mut Cursor) -> Result<Word, Gap> {
-    let mut word = Word::new();
+    // Most words have one part.
+    let mut word = Word::with_capacity(1);
     if starts_process(cursor.rest) {
         cursor.rest = &cursor.rest[2..];
         word.push(Part::OutputFile(cursor.nested(|cursor| script(cursor, true))?));
@@ -54,6 +59,8 @@ pub fn read(cursor: &mut Cursor) -> Result<Word, Gap> {
             word.push(if is_negated { Part::Bare("*".to_owned()) } else { Part::Opaque(inside) });
         } else if ends_word(c) {
             break;
+        } else if word.is_empty() && !is_special(c) {
+            word.push(Part::Bare(cursor.take_while(|c| !is_special(c) && !ends_word(c)).to_owned()));
         } else {
             unquoted(cursor, &mut word)?;
         }
@@ -178,11 +185,16 @@ fn braced(cursor: &mut Cursor, splits: bool) -> Result<Part, Gap> {
         return Ok(Part::Variable { name, fallback: None, splits });
     }
     let operator = if name.is_empty() { None } else { cursor.eat_any(&[":-", ":=", "-", "=", ":?", "?"]) };
-    let rest = enclosed(cursor, '{', '}')?;
+    // `${A:+set}` tells only whether there is a value.
+    let shows_value = !name.is_empty() && !cursor.rest.trim_start_matches(':').starts_with('+');
+    let mut rest = enclosed(cursor, '{', '}')?;
     Ok(match operator {
         // It is never empty, or the command would not run.
         Some(":?" | "?") => Part::Variable { name, fallback: Some(vec![Part::Opaque(rest)]), splits },
         Some(_) => Part::Variable { name, fallback: Some(rest), splits },
-        None => Part::Opaque(rest),
+        None => {
+            rest.extend(shows_value.then(|| Part::variable(&name, false)));
+            Part::Opaque(rest)
+        }
     })
 }

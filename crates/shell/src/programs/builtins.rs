@@ -35,7 +35,7 @@ pub fn test(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream
 
 pub fn chmod(walker: &mut Walker, _: &str, args: &[String], _: &Stream) -> Stream {
     let mut args = args.iter().filter(|arg| !is_among(arg, "-R -v -f --"));
-    if args.next().is_some_and(|mode| !mode.contains('+') && !mode.starts_with('7')) {
+    if args.next().is_some_and(|mode| !mode.contains('+') && !mode.trim_start_matches('0').starts_with('7')) {
         for file in args {
             let path = walker.path(file);
             walker.effect(Effect::Restrict { path });

@@ -39,6 +39,7 @@ pub fn env(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> 
     let skipped = rest.iter().take_while(|word| *word == "-" || word.starts_with(PLACEHOLDERS)).count();
     match without_assignments(&rest[skipped..]) {
         [] => print_environment(walker),
+        [variable, ..] if name == "printenv" && walker.holds_secret(variable) => print_environment(walker),
         _ if name == "printenv" => Stream::unknown(),
         command => walker.subshell(|walker| {
             rest[..rest.len() - command.len()].iter().for_each(|assignment| walker.assign(assignment));

@@ -2,7 +2,7 @@
 
 use super::{Stream, Walker, budget::COMMAND_COST, expand::assigns};
 use crate::{
-    Command, Exposure, MAX_COMMANDS, Operator,
+    Command, Exposure, MAX_COMMANDS, Operator, PICKED,
     options::is_among,
     powershell, programs,
     syntax::{Dialect, Part, Word},
@@ -38,9 +38,9 @@ impl Walker {
         for word in words {
             let (program, first_effect) = (argv.first().map_or("", String::as_str), self.analysis.effects.len());
             // `export $(cat .env)` is another way to say `source .env`.
-            let loads =
-                is_among(program, "export env eval source .") && word.iter().all(|part| !matches!(part, Part::Bare(_)));
-            if is_among(program, "export local declare readonly typeset") && assigns(word) {
+            let loads = matches!(program, "export" | "env" | "eval" | "source" | ".")
+                && word.iter().all(|part| !matches!(part, Part::Bare(_)));
+            if matches!(program, "export" | "local" | "declare" | "readonly" | "typeset") && assigns(word) {
                 argv.push(self.text(word));
             } else {
                 argv.extend(self.fields(std::slice::from_ref(word)));
@@ -69,9 +69,16 @@ impl Walker {
 
     /// `source .env && echo $API_KEY` shows what `cat` would.
     fn is_loaded_secret(&self, part: &Part) -> bool {
-        let Part::Variable { name, .. } = part else { return false };
-        let last_word = name.rsplit('_').next().unwrap_or(name);
-        is_among(last_word, "KEY TOKEN SECRET PASSWORD PASS") && self.variable(name).is_none()
+        matches!(part, Part::Variable { name, .. } if self.holds_secret(name))
+    }
+
+    /// Whether it does if the line has loaded a file of secrets.
+    pub fn holds_secret(&self, variable: &str) -> bool {
+        let last_word = variable.rsplit('_').next().unwrap_or(variable);
+        match self.variable(variable) {
+            Some(value) => value.contains(PICKED),
+            None => is_among(last_word, "KEY TOKEN SECRET PASSWORD PASS"),
+        }
     }
 
     /// Shows what the line has loaded into the environment.
@@ -100,6 +107,10 @@ impl Walker {
             is_wrapper: false,
         });
         self.current = Some(index);
+        let prints = || is_among(&argv[0], "echo printf") && argv.iter().any(|word| word.contains(PICKED));
+        if !self.loaded.is_empty() && (stdin.text.contains(PICKED) || prints()) {
+            self.print_loaded();
+        }
         let output = match self.dialect {
             Dialect::Bash => programs::run(self, argv, stdin),
             Dialect::PowerShell => powershell::run(self, argv, stdin),

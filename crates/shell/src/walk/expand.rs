@@ -2,7 +2,7 @@
 
 use super::{Stream, Walker, budget::STEP_COST, files::DESCRIPTORS};
 use crate::{
-    UNKNOWN, UNSET, path,
+    PICKED, UNKNOWN, UNSET, path,
     syntax::{Dialect, Node, Part, Word, is_name_char},
 };
 
@@ -30,14 +30,14 @@ fn mark(text: &str) -> String {
     text.chars().map(marked).collect()
 }
 
-fn unmark(text: &str) -> String {
+fn unmark(text: String) -> String {
     let plain = |c| match c {
         OPEN => '{',
         COMMA => ',',
         CLOSE => '}',
         other => other,
     };
-    if text.is_ascii() { text.to_owned() } else { text.chars().map(plain).collect() }
+    if text.is_ascii() { text } else { text.chars().map(plain).collect() }
 }
 
 impl Walker {
@@ -95,7 +95,7 @@ impl Walker {
 
     /// A word as one piece of text.
     pub(super) fn text(&mut self, word: &Word) -> String {
-        unmark(&self.expand(word, false))
+        unmark(self.expand(word, false))
     }
 
     pub(super) fn fields(&mut self, words: &[Word]) -> Vec<String> {
@@ -105,8 +105,11 @@ impl Walker {
             if expanded.is_empty() && word.iter().any(|part| matches!(part, Part::Quoted(_))) {
                 fields.push(String::new());
             }
-            for field in expanded.split(BREAK).filter(|field| !field.is_empty()) {
-                self.expand_braces(field, &mut fields);
+            if !expanded.is_ascii() {
+                let unbroken = expanded.split(BREAK).filter(|field| !field.is_empty());
+                unbroken.for_each(|field| self.expand_braces(field, &mut fields));
+            } else if !expanded.is_empty() && self.spend(expanded.len() + STEP_COST) {
+                fields.push(expanded);
             }
         }
         fields
@@ -117,7 +120,7 @@ impl Walker {
         while let Some(field) = pending.pop().filter(|field| self.spend(field.len() + STEP_COST)) {
             let innermost = field.split_once(CLOSE).and_then(|(head, after)| Some((head.rsplit_once(OPEN)?, after)));
             let Some(((before, choices), after)) = innermost else {
-                fields.push(unmark(&field));
+                fields.push(unmark(field));
                 continue;
             };
             if !choices.contains(COMMA) {
@@ -141,8 +144,10 @@ impl Walker {
                     (value.unwrap_or_else(|| missing.into()), *splits)
                 }
                 Part::Output { script, splits } => {
-                    let output = self.captured(script).text;
-                    (output.trim_end_matches('\n').to_owned(), *splits)
+                    let (first_effect, first_command) = (self.analysis.effects.len(), self.analysis.commands.len());
+                    let output = self.captured(script);
+                    let is_picked = self.pick(&output, first_effect, first_command);
+                    (if is_picked { PICKED.into() } else { output.text.trim_end_matches('\n').to_owned() }, *splits)
                 }
                 Part::OutputFile(script) => {
                     let output = self.captured(script);
@@ -151,13 +156,22 @@ impl Walker {
                     (file, false)
                 }
                 Part::List(items) => (self.fields(items).iter().map(|item| format!("{item}{BREAK}")).collect(), false),
-                Part::Opaque(inside) => (Stream::of(self.expand(inside, false)).transformed().text, false),
+                Part::Opaque(inside) => match self.expand(inside, false) {
+                    inside if inside.contains(PICKED) => (PICKED.into(), false),
+                    inside => (Stream::of(inside).transformed().text, false),
+                },
             };
             if !self.spend(value.len() + 8) {
                 break;
             }
             let blanks: &[char] = if self.dialect == Dialect::Bash { &[' ', '\t', '\n'] } else { &['\n'] };
-            text.extend(value.chars().map(|c| if splits && may_split && blanks.contains(&c) { BREAK } else { c }));
+            if splits && may_split {
+                text.extend(value.chars().map(|c| if blanks.contains(&c) { BREAK } else { c }));
+            } else if text.is_empty() {
+                text = value;
+            } else {
+                text += &value;
+            }
         }
         text
     }

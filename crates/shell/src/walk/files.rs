@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Stream, Walker};
-use crate::{Change, Effect, Exposure, UNKNOWN, path, syntax::Dialect};
+use crate::{Change, Effect, Exposure, PICKED, UNKNOWN, path, syntax::Dialect};
 
 /// Where the output of `<(…)` is kept.
 pub const DESCRIPTORS: &str = "/dev/fd/";
@@ -50,6 +50,9 @@ impl Walker {
         let is_sink = matches!(typed, "" | "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/tty");
         if is_sink || path.starts_with(DESCRIPTORS) || !self.spend(content.text.len()) {
             return;
+        }
+        if !self.loaded.is_empty() && content.text.contains(PICKED) {
+            self.print_loaded();
         }
         let normal = path::normalize(&path);
         // `[ -f .env ] || cp .env.example .env`

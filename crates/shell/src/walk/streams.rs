@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::Walker;
 use crate::{
-    Change, DOWNLOAD, Effect, Exposure, Operator, UNKNOWN,
-    syntax::{Node, Redirect, Word},
+    Change, DOWNLOAD, Effect, Exposure, Operator, UNKNOWN, is_among, path,
+    syntax::{Dialect, Node, Redirect, Word},
 };
 
 /// What a command prints.
@@ -22,7 +22,7 @@ impl Stream {
     }
 
     pub fn of_lines<T: AsRef<str>>(lines: impl IntoIterator<Item = T>) -> Self {
-        Self::of(lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect::<String>())
+        Self::of(lines.into_iter().fold(String::new(), |text, line| text + line.as_ref() + "\n"))
     }
 
     pub fn unknown() -> Self {
@@ -79,6 +79,28 @@ impl Walker {
     pub(super) fn load_reads(&mut self, effects: Range<usize>) {
         let files = self.redirect_reads(effects, &Exposure::Loaded);
         self.loaded.extend(files);
+    }
+
+    /// `$(grep ^URL= .env | cut -d= -f2)` shows no more than `source .env` does, until the value is printed.
+    pub(super) fn pick(&mut self, output: &Stream, first_effect: usize, first_command: usize) -> bool {
+        let (effects, commands) = (&self.analysis.effects[first_effect..], &self.analysis.commands[first_command..]);
+        let runs = |programs| commands.iter().any(|command| is_among(&command.argv[0], programs));
+        let takes_one_value = || match effects {
+            [(Effect::Read { exposure: Exposure::Searched, .. }, _)] => runs("cut sed awk"),
+            [(Effect::Read { exposure: Exposure::Printed, .. }, _)] => {
+                let is_selective =
+                    |word: &String| word.starts_with("/^") || word.starts_with("s/^") && word.ends_with("/p");
+                (runs("grep") && runs("cut sed awk")) || commands.iter().flat_map(|it| &it.argv).any(is_selective)
+            }
+            _ => false,
+        };
+        let is_picked = self.dialect == Dialect::Bash
+            && output.source.as_ref().is_some_and(|file| path::file_name(file).starts_with(".env"))
+            && takes_one_value();
+        if is_picked {
+            self.load_reads(first_effect..first_effect + 1);
+        }
+        is_picked
     }
 
     pub fn note_export(&mut self) {

@@ -62,6 +62,9 @@ fn call(walker: &mut Walker, values: &Values, owner: &str, function: &str, argum
     match function {
         _ if runs_command => drop(child_shell(walker, &first, &[], &Stream::unknown())),
         "open" => open(walker, &path, more.unwrap_or_default()),
+        "dotenv_values" if matches!(rest, [Sign(')'), Sign('.'), Name("keys"), ..]) => {
+            walker.read(&path, Exposure::Names);
+        }
         "read" | "readlines" | "readFile" | "readFileSync" | "readTextFile" | "file_get_contents" | "dotenv_values" => {
             walker.read(&path, Exposure::Printed);
         }
