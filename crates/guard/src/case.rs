@@ -1,6 +1,6 @@
 //! One call, worked out into its effects and the files that they touch.
 
-use std::{cell::OnceCell, collections::BTreeSet};
+use std::{borrow::Cow, cell::OnceCell, collections::BTreeSet};
 
 use claude::{Action, Dialect, ToolCall};
 use shell::{Analysis, Command, Effect, Start, path};
@@ -8,6 +8,7 @@ use shell::{Analysis, Command, Effect, Start, path};
 use crate::{
     Context, file_tools,
     limits::{Budget, Limit, MAX_PATH_PARTS},
+    memo::Memo,
     places::Places,
     wildcard,
 };
@@ -81,6 +82,18 @@ impl<'a> Case<'a> {
         self.analysis.commands.get(hit.command?)
     }
 
+    /// What the effect puts in its file, if the call tells.
+    pub fn text_of<'e>(&'e self, effect: &'e Effect) -> Option<Cow<'e, str>> {
+        match (&self.action, effect) {
+            (Action::Write { content, .. }, _) => Some((*content).into()),
+            (Action::Edit { replacements, .. }, _) => {
+                Some(replacements.iter().map(|edit| edit.new).collect::<Vec<_>>().join("\n").into())
+            }
+            (_, Effect::Write { text, .. }) => text.as_deref().map(Cow::from),
+            _ => None,
+        }
+    }
+
     pub fn runs_git(&self, subcommand: &str) -> bool {
         let words = self.git_words.get_or_init(|| {
             let commands = self.analysis.commands.iter().filter(|command| command.program() == "git");
@@ -127,21 +140,25 @@ impl<'a> Case<'a> {
     }
 
     fn find_files(&self) -> Vec<File> {
-        let mut files = Vec::new();
+        let (mut files, real_paths) = (Vec::new(), [Memo::default(), Memo::default()]);
         for (index, (effect, _)) in self.analysis.effects.iter().enumerate() {
             let Some(typed) = effect.path().filter(|_| self.budget.has_time()) else { continue };
-            let is_looked_up = self.budget.require(typed.matches('/').count() <= MAX_PATH_PARTS, Limit::PathParts);
-            let mut wildcards = typed.split('/').filter(|part| path::has_wildcard(part));
-            self.budget.require(wildcards.all(wildcard::is_small), Limit::WildcardSize);
+            let is_looked_up = self
+                .budget
+                .require(typed.bytes().filter(|byte| *byte == b'/').count() <= MAX_PATH_PARTS, Limit::PathParts);
+            let has_wildcard = path::has_wildcard(typed);
+            let mut wildcards = path::parts(typed).filter(|part| path::has_wildcard(part));
+            self.budget.require(!has_wildcard || wildcards.all(wildcard::is_small), Limit::WildcardSize);
             // Deleting a link leaves what it points to.
             let follows_last = !matches!(effect, Effect::Delete { .. }) || typed.ends_with('/');
             let file = |path: &str, is_found_by_wildcard| {
                 let normal = path::normalize(path);
-                let real = if is_looked_up { self.places.resolve(path, follows_last) } else { normal.clone() };
+                let resolve = || if is_looked_up { self.places.resolve(path, follows_last) } else { normal.clone() };
+                let real = real_paths[usize::from(follows_last)].get(path, resolve);
                 File { path: without_windows_suffix(normal), real, is_found_by_wildcard, effect: index }
             };
             files.push(file(typed, false));
-            if is_looked_up && path::has_wildcard(typed) && matches!(self.action, Action::Shell { .. }) {
+            if is_looked_up && has_wildcard && matches!(self.action, Action::Shell { .. }) {
                 files.extend(wildcard::on_disk(typed, &self.budget).iter().map(|found| file(found, true)));
             }
         }

@@ -7,8 +7,8 @@ use crate::Context;
 
 pub fn effects(action: &Action, cx: &Context) -> Vec<Effect> {
     let absolute = |typed: &str| path::join(&path::from_native(cx.cwd), &cx.dirs.expand(typed).to_string_lossy());
-    let write =
-        |path, change, text| vec![Effect::Write { path: absolute(path), change, text: Some(text), source: None }];
+    // The text may be large, and stays in the call; see `Case::text_of`.
+    let write = |path, change| vec![Effect::Write { path: absolute(path), change, text: None, source: None }];
     match action {
         Action::Read { path } => vec![Effect::Read { path: absolute(path), exposure: Exposure::Printed }],
         Action::Search { path, glob, shows_content } => {
@@ -17,10 +17,8 @@ pub fn effects(action: &Action, cx: &Context) -> Vec<Effect> {
             let exposure = if *shows_content { Exposure::Searched } else { Exposure::Measured };
             globs.into_iter().chain([path]).map(|path| Effect::Read { path, exposure: exposure.clone() }).collect()
         }
-        Action::Write { path, content } => write(path, Change::Replace, (*content).to_owned()),
-        Action::Edit { path, replacements } => {
-            write(path, Change::Edit, replacements.iter().map(|edit| edit.new).collect::<Vec<_>>().join("\n"))
-        }
+        Action::Write { path, .. } => write(path, Change::Replace),
+        Action::Edit { path, .. } => write(path, Change::Edit),
         Action::Shell { .. } | Action::Other => Vec::new(),
     }
 }

@@ -11,6 +11,7 @@ mod git;
 pub mod grants;
 mod limits;
 mod matching;
+mod memo;
 mod places;
 mod rules;
 mod scan;

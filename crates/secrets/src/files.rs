@@ -86,6 +86,7 @@ const CREDENTIALS: &[&str] = &[
     "sops/age/keys.txt",
     ".codex/auth.json",
     ".gnupg/secring.gpg",
+    "etc/shadow",
 ];
 const CREDENTIAL_FOLDERS: &[&str] = &[
     "/.aws/sso/cache/",
@@ -97,7 +98,9 @@ const CREDENTIAL_FOLDERS: &[&str] = &[
 
 /// Whether the name says that the file holds secrets. Case and the kind of slash do not matter.
 pub fn is_secret_file(path: &Path) -> bool {
-    let path = format!("/{}", path.to_string_lossy()).to_ascii_lowercase().replace('\\', "/");
+    let mut path = ["/", &path.to_string_lossy()].concat();
+    path.make_ascii_lowercase();
+    let path = if path.contains('\\') { path.replace('\\', "/") } else { path };
     let path = BACKUP_EXTENSIONS.iter().find_map(|it| path.strip_suffix(it)).unwrap_or(&path);
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);

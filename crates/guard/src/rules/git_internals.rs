@@ -11,7 +11,11 @@ const LEFTOVERS: &str = ".lock gc.log gc.pid rebase-merge rebase-apply .swp .sam
 
 pub fn hits(case: &Case) -> Vec<Hit> {
     case.file_hits(|effect, file, path| {
-        let is_changed = effect.changes_file() && path.split('/').any(|part| part.eq_ignore_ascii_case(".git"));
+        // Git runs only the hooks that are executable.
+        let disarms = matches!(effect, Effect::Restrict { .. }) && path::parent(path).ends_with("/.git/hooks");
+        let is_changed = (effect.changes_file() || disarms)
+            && path.contains("/.")
+            && path::parts(path).any(|part| part.eq_ignore_ascii_case(".git"));
         (is_changed && !is_routine(case, effect, path) && !case.places.is_temp(&file.real)).then(|| {
             format!(
                 "{} belongs to git, and a change by hand can damage the repository. Use the git command for it, such \

@@ -1,10 +1,12 @@
 //! The agent changing what watches over it.
 
+use std::cell::LazyCell;
+
 use shell::{Command, Effect, Options, path};
 
 use crate::{
     case::{Case, Hit},
-    places::inside,
+    places::{Places, inside},
     wildcard,
     words::is_listed,
 };
@@ -14,11 +16,13 @@ const LOOSENING: &str = "This would loosen the user's hooks or guard, or erase t
     and why, and let them run it.";
 
 pub fn hits(case: &Case) -> Vec<Hit> {
+    let configured = LazyCell::new(|| Configured::of(case));
     let mut hits = case.file_hits(|effect, file, path| {
         let is_touched = effect.changes_file() || matches!(effect, Effect::Restrict { .. });
         let is_removed = matches!(effect, Effect::Delete { .. });
         let is_protected = is_touched
-            && (is_configured(case, path, is_removed) || (is_in_dot_claude(path) && !case.places.is_temp(&file.real)));
+            && (configured.has(path, is_removed, &case.places)
+                || (is_in_dot_claude(path) && !case.places.is_temp(&file.real)));
         is_protected.then(|| {
             format!(
                 "{} decides which hooks and rules watch over you, so the user must agree to a change. Show them the \
@@ -40,21 +44,38 @@ fn is_about_hooks(rest: &str) -> bool {
 }
 
 fn is_in_dot_claude(path: &str) -> bool {
-    let path = path.to_ascii_lowercase() + "/";
-    path.rsplit_once("/.claude/").is_some_and(|(_, rest)| is_about_hooks(rest.trim_end_matches('/')))
+    path.contains("/.")
+        && (path.to_ascii_lowercase() + "/")
+            .rsplit_once("/.claude/")
+            .is_some_and(|(_, rest)| is_about_hooks(rest.trim_end_matches('/')))
 }
 
-fn is_configured(case: &Case, path: &str, is_removed: bool) -> bool {
-    let (dirs, claude) = (case.cx.dirs, case.cx.claude);
-    let mut ours = [&dirs.config, &dirs.data, &claude.managed_dir].into_iter().map(|folder| path::from_native(folder));
-    // Settings are often links into a repository of dotfiles.
-    let is_linked = |link: std::path::PathBuf| {
-        link.ends_with(path::file_name(path)) && case.places.resolve(&path::from_native(&link), true) == path
-    };
-    ours.any(|folder| inside(path, &folder).is_some() || (is_removed && inside(&folder, path).is_some()))
-        || inside(path, &path::from_native(&claude.dir)).is_some_and(is_about_hooks)
-        || is_linked(claude.dir.join(SETTINGS_FILES[0]))
-        || is_linked(dirs.config_file())
+/// Where this user's settings are.
+struct Configured {
+    folders: [String; 3],
+    claude: String,
+    /// These are often links into a repository of dotfiles.
+    files: [String; 2],
+}
+
+impl Configured {
+    fn of(case: &Case) -> Self {
+        let (dirs, claude) = (case.cx.dirs, case.cx.claude);
+        Self {
+            folders: [&dirs.config, &dirs.data, &claude.managed_dir].map(|folder| path::from_native(folder)),
+            claude: path::from_native(&claude.dir),
+            files: [claude.dir.join(SETTINGS_FILES[0]), dirs.config_file()].map(|file| path::from_native(&file)),
+        }
+    }
+
+    fn has(&self, path: &str, is_removed: bool, places: &Places) -> bool {
+        let is_hit = |folder: &String| inside(path, folder).is_some() || (is_removed && inside(folder, path).is_some());
+        let is_linked =
+            |link: &String| path::file_name(link) == path::file_name(path) && places.resolve(link, true) == path;
+        self.folders.iter().any(is_hit)
+            || inside(path, &self.claude).is_some_and(is_about_hooks)
+            || self.files.iter().any(is_linked)
+    }
 }
 
 /// Subcommands that are not known to be harmless count, so that a new one is safe from the start.

@@ -5,7 +5,9 @@ use shell::{Command, Effect, path};
 
 use crate::{
     case::{Case, Hit},
-    disk, wildcard,
+    disk,
+    memo::Memo,
+    wildcard,
 };
 
 /// Each with the command that writes it.
@@ -51,6 +53,7 @@ pub fn writer_of(name: &str) -> Option<&'static str> {
 }
 
 pub fn hits(case: &Case) -> Vec<Hit> {
+    let conflicted = Memo::default();
     let mut hits = case.file_hits(|effect, file, path| {
         let Effect::Write { source, .. } = effect else { return None };
         let name = path::file_name(path);
@@ -59,7 +62,7 @@ pub fn hits(case: &Case) -> Vec<Hit> {
         let is_allowed = (source.as_ref().is_some_and(is_twin) && !disk::exists(path))
             || case.places.is_dependency(path)
             || case.places.is_temp(&file.real)
-            || resolves_conflict(case, path);
+            || conflicted.get(path, || resolves_conflict(case, path));
         (!is_allowed).then(|| {
             let shown = case.places.show(path);
             format!(

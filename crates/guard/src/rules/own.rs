@@ -46,8 +46,8 @@ fn file_breach(rule: &Rule, case: &Case, effect: &Effect, path: &str) -> Option<
     if rule.new_text.is_none() && rule.file_names.is_none() {
         return touches(rule, case, effect, path).then(|| format!("protects {}", shown()));
     }
-    let Effect::Write { change, text, .. } = effect else { return None };
-    let adds = |pattern| text.as_ref().is_some_and(|text| adds_match(pattern, text, *change, path, case));
+    let Effect::Write { change, .. } = effect else { return None };
+    let adds = |pattern| case.text_of(effect).is_some_and(|text| adds_match(pattern, &text, *change, path, case));
     let is_new = || *change != Change::Edit && (case.is_past || !disk::exists(path));
     let misnames = |pattern| is_new() && !is_whole_match(pattern, path::file_name(path));
     let is_breach = covers(rule, case, path)

@@ -6,7 +6,9 @@ use shell::{Change, Effect, Exposure, path};
 
 use crate::{
     case::{Case, File, Hit},
-    disk, wildcard,
+    disk,
+    memo::Memo,
+    wildcard,
     words::{has_listed_part, is_listed},
 };
 
@@ -27,6 +29,8 @@ const CHANGE_ADVICE: &str =
     "Change its example file instead, and tell the user what to set. A missing .env may be copied from its example.";
 
 pub fn hits(case: &Case) -> Vec<Hit> {
+    let (secret, harmless) = ([Memo::default(), Memo::default()], Memo::default());
+    let is_secret = |path: &str, is_read: bool| secret[usize::from(is_read)].get(path, || is_secret(path, is_read));
     case.file_hits(|effect, file, path| {
         let shown = || case.places.show(path);
         let advice = match effect {
@@ -41,7 +45,7 @@ pub fn hits(case: &Case) -> Vec<Hit> {
             _ if is_secret(path, false) && !may_change(case, effect, file) => CHANGE_ADVICE,
             _ => return None,
         };
-        (!is_harmless(case, path)).then(|| format!("{} holds secrets. {advice}", shown()))
+        (!harmless.get(path, || is_harmless(case, path))).then(|| format!("{} holds secrets. {advice}", shown()))
     })
 }
 
@@ -129,8 +133,8 @@ fn may_change(case: &Case, effect: &Effect, file: &File) -> bool {
     if case.places.is_temp(&file.real) {
         return true;
     }
-    let Effect::Write { change, text, source, .. } = effect else { return case.places.is_generated(&file.real) };
-    let is_example_text = |text: &String| {
+    let Effect::Write { change, source, .. } = effect else { return case.places.is_generated(&file.real) };
+    let is_example_text = |text: &str| {
         let mut examples = EXAMPLE_WORDS.split(' ').filter_map(|word| disk::text_of(&format!("{}.{word}", file.path)));
         examples.any(|example| !example.is_empty() && example.trim().lines().eq(text.trim().lines()))
     };
@@ -140,7 +144,7 @@ fn may_change(case: &Case, effect: &Effect, file: &File) -> bool {
                 || is_meant_to_be_shared(path::file_name(source))
                 || is_twin(case, &path::normalize(source), &file.real)
         }
-        None => text.as_ref().is_some_and(is_example_text),
+        None => case.text_of(effect).as_deref().is_some_and(is_example_text),
     };
     is_made_from_example && (*change == Change::CreateIfMissing || case.is_past || !disk::exists(&file.real))
 }

@@ -39,7 +39,8 @@ impl Edit {
 
     /// Brings the leaks of the work tree at `top` up to date.
     pub fn apply(&self, top: &str, leaks: &mut Vec<Leak>, would_be_staged: impl Fn(&str) -> bool) {
-        let Some(file) = inside(&self.path, top) else { return };
+        let matters = !self.added.is_empty() || !leaks.is_empty();
+        let Some(file) = matters.then(|| inside(&self.path, top)).flatten() else { return };
         if self.clears {
             leaks.retain(|leak| !takes_in(file, &leak.file));
         }
