@@ -1,5 +1,7 @@
 //! What a matcher matches. A list of plain names matches those exactly; anything else is a JavaScript regex.
 
+use std::str::Chars;
+
 use regress::Regex;
 
 use crate::{Event, Subject};
@@ -18,6 +20,10 @@ const RENAMED: [(&str, &str); 3] = [("Task", "Agent"), ("KillShell", "TaskStop")
 /// The regex engine recurses into each group and alternative.
 const MAX_PATTERN_BYTES: usize = 4_096;
 const MAX_PATTERN_PARTS: usize = 200;
+/// The engine backtracks, and may try every way in which a pattern could fit a name.
+const MAX_WAYS: usize = 70_000;
+/// About how many lengths a repeat can have within a name.
+const WAYS_OF_A_REPEAT: usize = 16;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reach {
@@ -48,11 +54,42 @@ fn is_too_large(pattern: &str) -> bool {
     pattern.len() > MAX_PATTERN_BYTES || pattern.matches(['(', '|']).count() > MAX_PATTERN_PARTS
 }
 
+/// Reads through the end of a group. A repeat of something that itself has several ways has no useful bound.
+fn ways(pattern: &mut Chars<'_>) -> usize {
+    let (mut earlier_choices, mut before_last, mut last) = (0usize, 1usize, 1usize);
+    while let Some(sign) = pattern.next().filter(|sign| *sign != ')') {
+        if matches!(sign, '*' | '+' | '{' | '?') {
+            last = match last {
+                _ if sign == '?' => last.saturating_add(1),
+                1 => WAYS_OF_A_REPEAT,
+                _ => usize::MAX,
+            };
+            let rest =
+                if sign == '{' { pattern.as_str().split_once('}').unwrap_or_default().1 } else { pattern.as_str() };
+            *pattern = rest.strip_prefix('?').unwrap_or(rest).chars();
+            continue;
+        }
+        (before_last, last) = (before_last.saturating_mul(last), 1);
+        match sign {
+            '|' => earlier_choices = earlier_choices.saturating_add(std::mem::replace(&mut before_last, 1)),
+            '\\' => drop(pattern.next()),
+            '[' => while pattern.find(|it| matches!(it, '\\' | ']')) == Some('\\') && pattern.next().is_some() {},
+            '(' => {
+                *pattern = pattern.as_str().trim_start_matches('?').chars();
+                last = ways(pattern);
+            }
+            _ => {}
+        }
+    }
+    earlier_choices.saturating_add(before_last.saturating_mul(last))
+}
+
 /// Why we cannot tell what it matches, if we cannot.
 pub(crate) fn why_unread(matcher: &str) -> Option<String> {
     matches!(Matcher::new(matcher), Matcher::TooLarge).then(|| {
         format!(
-            "The matcher is not checked: the limit is {MAX_PATTERN_BYTES} bytes and {MAX_PATTERN_PARTS} groups and alternatives."
+            "The matcher is not checked: the limit is {MAX_PATTERN_BYTES} bytes, {MAX_PATTERN_PARTS} groups and \
+             alternatives, and about four repeats in a row, none inside another."
         )
     })
 }
@@ -63,7 +100,10 @@ impl<'a> Matcher<'a> {
             _ if matches!(text, "" | "*") => Self::Everything,
             Some(names) => Self::Names(names),
             None if is_too_large(text) => Self::TooLarge,
-            None => Regex::new(text).map_or(Self::Invalid, Self::Pattern),
+            None => match Regex::new(text) {
+                Ok(_) if ways(&mut text.chars()) > MAX_WAYS => Self::TooLarge,
+                compiled => compiled.map_or(Self::Invalid, Self::Pattern),
+            },
         }
     }
 
@@ -158,6 +198,22 @@ mod tests {
         }
         assert_eq!(reach("Edit$").names, ["Edit", "NotebookEdit"]);
         assert_eq!(reach("Task").names, ["Agent"]);
+    }
+
+    #[test]
+    fn only_a_pattern_that_could_backtrack_for_long_goes_unread() {
+        for matcher in ["(.*)*x", "^(\\w+_?)+$", "(.|.){1,30}x", ".*.*.*.*.*x", &".?".repeat(30), &"(.|.)".repeat(30)] {
+            assert!(why_unread(matcher).is_some(), "{matcher}");
+        }
+        for matcher in [
+            "^((?!Read).)*$",
+            "mcp__.*__(create|update|delete|merge|push).*",
+            ".*a.*|.*b.*|.*c.*|mcp__.+?__[a-z_*+\\]]{3,}",
+            "(?:Notebook|Multi)?Edit|\\(\\*\\)+",
+            "**",
+        ] {
+            assert_eq!(why_unread(matcher), None, "{matcher}");
+        }
     }
 
     #[test]

@@ -56,6 +56,10 @@ impl Script {
         Some(script)
     }
 
+    pub fn exists(&self) -> bool {
+        self.text.is_some() || self.path.exists()
+    }
+
     /// The program that its first line names, looking through `env`.
     pub fn interpreter(&self) -> Option<&str> {
         let mut words = self.text.as_ref()?.strip_prefix("#!")?.lines().next()?.split_whitespace();

@@ -38,7 +38,7 @@ impl Doctor<'_> {
                 let others = alternatives(&code.calls, index);
                 let is_optional = !others.is_empty();
                 let is_spare = others.iter().any(|other| self.may_run(other));
-                if let Some(script) = call.script.as_ref().filter(|script| script.path.exists() || !is_spare) {
+                if let Some(script) = call.script.as_ref().filter(|script| !is_spare || script.exists()) {
                     self.examine_script(hook, codes, call, script);
                 }
                 if !is_optional && !has_own_path {
@@ -53,7 +53,7 @@ impl Doctor<'_> {
 
     fn may_run(&mut self, call: &Call) -> bool {
         let name = &call.command.argv[0];
-        call.script.as_ref().is_none_or(|script| script.path.exists())
+        call.script.as_ref().is_none_or(Script::exists)
             && (call.is_supplied || name.contains(['/', '\\']) || !shell::is_known(name) || self.is_installed(name))
     }
 
@@ -65,10 +65,11 @@ impl Doctor<'_> {
         let handler = &hook.slot.handler;
         let is_shell = handler.get("args").is_none() && handler["shell"] != "powershell";
         let Some(command) = handler["command"].as_str().filter(|_| is_shell) else { return };
-        let quoted = quote_placeholders(command);
         let spaced = surroundings.variables().find(|(name, value)| value.contains(' ') && command.contains(name));
+        let Some((name, _)) = spaced else { return };
+        let quoted = quote_placeholders(command);
         let words = |line| surroundings.commands(line, surroundings.folder, &[]);
-        if let Some((name, _)) = spaced.filter(|_| quoted != command && words(&quoted) != words(command)) {
+        if quoted != command && words(&quoted) != words(command) {
             let problem = format!("`${name}` is not in quotes, and the path has a space, so the shell cuts it in two.");
             let finding = Finding::about(
                 hook,
@@ -85,11 +86,11 @@ impl Doctor<'_> {
             |kind, problem: String, fix: &str| Finding::about(hook, kind, [&problem, when_it_fails(hook), fix]);
         // Git Bash has paths of its own, such as /usr/bin, and finds a program without its extension.
         if cfg!(windows)
-            && (path.exists() || which::which(path).is_ok() || call.command.argv.iter().any(|it| it.starts_with('/')))
+            && (script.exists() || which::which(path).is_ok() || call.command.argv.iter().any(|it| it.starts_with('/')))
         {
             return;
         }
-        if !path.exists() {
+        if !script.exists() {
             if !is_probed(codes, &path.file_name().unwrap_or_default().to_string_lossy()) {
                 let blocks = call.command.program().starts_with("python")
                     && Event::named(&hook.event).is_some_and(|it| it.can_block);
