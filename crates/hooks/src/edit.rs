@@ -1,7 +1,10 @@
 //! Switching, adding, changing, moving and removing one hook.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
 use config::Project;
+use secrets::MASK;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
@@ -78,6 +81,12 @@ impl Definition {
         if event.subject != Subject::Tool && handler::condition(&self.handler).is_some() {
             warnings.push(format!("{} has no tool call, so a hook with `if` never runs.", event.name));
         }
+        let program = handler::args(&self.handler).and(self.handler["command"].as_str());
+        if let Some(program) = program.filter(|it| it.contains(' ') && !Path::new(it).exists()) {
+            let program = secrets::mask(program);
+            warnings
+                .push(format!("A hook with `args` has no shell, so all of `{program}` is taken for one file's name."));
+        }
         if event.name == "WorktreeCreate" {
             warnings.push("This hook takes the place of git: it must make the worktree and print its path.".into());
         }
@@ -92,6 +101,15 @@ impl Definition {
         let added = document.add_handler(&self.event, self.matcher.as_deref(), &self.handler)?;
         let slot = slots(&document.value).into_iter().find(|slot| slot.pointer == added);
         slot.filter(|_| !is_on).map_or(Ok(()), |slot| document.switch_handler_off(&slot))
+    }
+
+    /// Uses an equal hook if the file has one.
+    fn put_in(&self, document: &mut Document, is_on: bool) -> Result<()> {
+        match slots(&document.value).iter().find(|it| self.has_place_of(it) && it.handler == self.handler) {
+            Some(slot) if slot.is_on || !is_on => Ok(()),
+            Some(slot) => document.switch_handler_on(slot),
+            None => self.add_to(document, is_on),
+        }
     }
 
     /// Changes only the fields that differ.
@@ -140,11 +158,7 @@ impl Files {
     pub fn add(&self, project: &Project, source: Source, definition: &Definition) -> Result<Plan> {
         let mut plan = Plan::noting(definition.validate()?);
         let mut document = self.open(&self.file(source, project)?)?;
-        match slots(&document.value).iter().find(|it| definition.has_place_of(it) && it.handler == definition.handler) {
-            Some(slot) if slot.is_on => {}
-            Some(slot) => document.switch_handler_on(slot)?,
-            None => definition.add_to(&mut document, true)?,
-        }
+        definition.put_in(&mut document, true)?;
         self.save_noting_scope(&mut plan, project, document)?;
         Ok(plan)
     }
@@ -159,7 +173,7 @@ impl Files {
         if let Some(to) = to.filter(|to| resolve(to) != resolve(&hook.file)) {
             // The new copy is written first, so that a crash in between loses nothing.
             let mut destination = self.open(&to)?;
-            definition.add_to(&mut destination, slot.is_on)?;
+            definition.put_in(&mut destination, slot.is_on)?;
             self.save_noting_scope(&mut plan, project, destination)?;
             if !slot.is_on {
                 plan.remember(Entry::SwitchedIn(to));
@@ -219,9 +233,19 @@ impl Files {
             return Ok(());
         }
         let file = self.dirs.abbreviate(&document.path);
+        let secrets_in =
+            |text: &Option<String>| secrets::mask(text.as_deref().unwrap_or_default()).matches(MASK).count();
         if document.path == self.user_file() {
             plan.note(format!("A change to {file} applies in every project."));
-        } else if document.path == self.file(Source::Project, project)? && self.is_tracked(project, &document.path) {
+            return plan.save(document);
+        }
+        let is_shared = document.path == self.file(Source::Project, project)?;
+        if is_shared && secrets_in(&document.text) > secrets_in(&document.original) {
+            plan.note(format!(
+                "This hook seems to hold a secret, and {file} is meant to be committed. Use a variable."
+            ));
+        }
+        if is_shared && self.is_tracked(project, &document.path) {
             let checkout = self.dirs.abbreviate(&project.checkout);
             plan.note(format!(
                 "Git tracks {file}. This changes the checkout {checkout} now, and is for everyone once committed."

@@ -113,7 +113,14 @@ impl Document {
         } else if group.is_none() {
             self.remove(&slot.pointer)?;
         }
-        group.map_or(Ok(()), |group| self.prune(&group))
+        let Some(group) = group else { return Ok(()) };
+        // The groups after it move up, and those that wait for a hook to be switched on must still be found.
+        for other in switched_off(&self.value) {
+            if (&other.event, &other.matcher) == (&slot.event, &slot.matcher) && other.group > slot.group {
+                self.set(parent(&other.pointer), &["group"], &(other.group - 1).into())?;
+            }
+        }
+        self.prune(&group)
     }
 
     fn group_of(&self, slot: &Slot) -> Option<String> {

@@ -13,6 +13,7 @@ use crate::{
     files::Loaded,
     json::{Document, pointer},
     memory::Entry,
+    write::resolve,
 };
 
 pub(crate) const KEY: &str = "disableAllHooks";
@@ -170,10 +171,15 @@ impl Files {
 
     /// Adds a file of a project to a plan. If it is the personal one, it is kept out of git.
     pub(crate) fn save_in(&self, plan: &mut Plan, project: &Project, document: Document) -> Result<()> {
-        if document.text.is_some()
-            && document.text != document.original
-            && document.path.ends_with("settings.local.json")
-        {
+        if document.text == document.original {
+            return Ok(());
+        }
+        let real = resolve(&document.path);
+        if [&project.root, &project.checkout].iter().all(|folder| !real.starts_with(resolve(folder))) {
+            let [link, real] = [&document.path, &real].map(|path| self.dirs.abbreviate(path));
+            plan.note(format!("{link} leads to {real}, so the change applies wherever that file is used."));
+        }
+        if document.text.is_some() && document.path.ends_with("settings.local.json") {
             self.keep_out_of_git(plan, project, &document.path)?;
         }
         plan.save(document)

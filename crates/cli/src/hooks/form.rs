@@ -98,7 +98,7 @@ impl Form {
         // What is not a number goes in as text, for the check of the whole hook to refuse.
         let timeout = self.timeout.map(|text| text.parse().map_or_else(|_| json!(text), Value::Number));
         let fields = [
-            ("args", (!self.args.is_empty()).then(|| json!(self.args))),
+            ("args", (!self.args.is_empty()).then(|| if self.args == [""] { json!("") } else { json!(self.args) })),
             ("if", self.condition.map(Value::from)),
             ("timeout", timeout),
             ("statusMessage", self.status_message.map(Value::from)),

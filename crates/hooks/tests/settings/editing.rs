@@ -87,3 +87,45 @@ fn off_and_on_gives_the_same_bytes_beside_a_key_that_is_written_twice() {
     }
     assert_eq!(world.text(User).unwrap(), text);
 }
+
+#[test]
+fn a_switched_off_hook_finds_its_group_after_an_earlier_one_is_removed() {
+    let world = World::new();
+    let settings = |commands: &[&str]| {
+        let groups = commands.iter().map(|line| json!({"hooks": [command(line)]}));
+        json!({"hooks": {"Stop": groups.collect::<Vec<_>>()}})
+    };
+    world.put(User, settings(&["a", "b", "c"]));
+    world.apply(world.files.set_enabled(&world.project, &world.id("b"), false));
+    world.apply(world.files.remove(&world.project, &world.id("a")));
+    world.apply(world.files.set_enabled(&world.project, &world.id("b"), true));
+    assert_eq!(world.json(User), settings(&["b", "c"]));
+}
+
+#[test]
+fn a_move_to_a_file_that_has_the_hook_leaves_one() {
+    let world = World::new();
+    [User, Project].into_iter().for_each(|source| world.put(source, one_hook("Stop", "", command("a"))));
+    world.apply(world.files.move_to(&world.project, &world.hooks()[0].id, Project));
+    assert_eq!(world.hooks().iter().map(|hook| hook.source).collect::<Vec<_>>(), [Project]);
+}
+
+#[test]
+fn a_change_that_does_more_or_less_than_it_seems_to_says_so() {
+    let world = World::new();
+    let notes = |source, handler| {
+        let definition = Definition { event: "Stop".into(), matcher: None, handler };
+        world.files.add(&world.project, source, &definition).unwrap().notes.concat()
+    };
+    assert!(notes(Project, command("tell --password swordfish")).contains("seems to hold a secret"));
+    assert_eq!(notes(Local, command("tell --password swordfish")), "");
+    assert!(notes(Local, json!({"type": "command", "command": "npm test", "args": []})).contains("has no shell"));
+    #[cfg(unix)]
+    {
+        world.put(Project, "{}");
+        world.put(User, "{}");
+        std::os::unix::fs::symlink(world.path(User), world.path(Local)).unwrap();
+        let notes = world.files.set_switch(&world.project, false).unwrap().notes.concat();
+        assert!(notes.contains("leads to ~/.claude/settings.json"), "{notes}");
+    }
+}
