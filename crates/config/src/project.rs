@@ -17,7 +17,7 @@ pub struct Project {
 
 impl Project {
     pub fn containing(folder: &Path) -> Self {
-        let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
+        let folder = real_path(folder);
         let found = folder.ancestors().find_map(Self::checked_out_at);
         found.unwrap_or_else(|| Self { root: folder.clone(), checkout: folder, git_dir: None })
     }
@@ -98,6 +98,17 @@ impl Project {
     }
 }
 
+/// With symlinks followed, if it exists.
+fn real_path(folder: &Path) -> PathBuf {
+    let tidy: PathBuf = folder.components().collect();
+    let is_plain = |path: &Path| path == "/" || (path.file_name().is_some() && !path.is_symlink());
+    // musl would set up a heap of its own just to hand the same path back. Other systems also correct the case.
+    if cfg!(target_os = "linux") && tidy.ancestors().all(is_plain) {
+        return tidy;
+    }
+    dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned())
+}
+
 /// Follows one of git's one-line files that hold a path.
 fn pointer(file: &Path, prefix: &str) -> Option<PathBuf> {
     let text = crate::files::read_text(file, 8 * 1024).ok()??;
@@ -129,5 +140,30 @@ mod tests {
         assert_eq!(moved.checkouts(), [main.clone(), linked]);
         assert_eq!(Project::of_agent(&main, &base), project);
         assert_eq!(Project::containing(&base).git_dir, None);
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn every_way_to_write_a_folder_gives_the_same_project() {
+        let dir = tempfile::tempdir().unwrap();
+        let base = dunce::canonicalize(dir.path()).unwrap();
+        fs::create_dir_all(base.join("code/shop")).unwrap();
+        std::os::unix::fs::symlink("code/shop", base.join("link")).unwrap();
+        std::os::unix::fs::symlink("code", base.join("parent")).unwrap();
+        for written in [
+            "code/shop",
+            "code//./shop/",
+            "code/shop/../shop",
+            "link",
+            "link/",
+            "link/.",
+            "parent/shop",
+            "link/../shop",
+        ] {
+            let root = Project::containing(&base.join(written)).root;
+            assert_eq!(root.as_os_str(), base.join("code/shop").as_os_str(), "{written}");
+        }
+        assert!(Project::containing(Path::new(".")).root.is_absolute());
+        assert!(Project::containing(Path::new("src")).root.is_absolute());
     }
 }
