@@ -18,8 +18,9 @@ pub const PROGRAMS: [&str; 3] = [BRIDGE, CLI, TRAY];
 const WINDOWS_FLAGS: &str = "-C target-feature=+crt-static";
 
 /// Loading libraries and relocating take longer than all of the bridge's own work.
+/// With v0 names, `hot-functions.ld` can tell one instance of a generic function from the rest.
 const BRIDGE_FLAGS: &str = if cfg!(target_os = "linux") {
-    "-C target-feature=+crt-static -C relocation-model=static"
+    "-C target-feature=+crt-static -C relocation-model=static -C symbol-mangling-version=v0"
 } else if cfg!(windows) {
     WINDOWS_FLAGS
 } else {
