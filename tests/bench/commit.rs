@@ -11,16 +11,19 @@ const FILES: usize = 10_000;
 
 pub fn run() {
     let scene = Scene::new();
-    for file in 0..FILES {
-        let lines: String = (0..30).map(|line| format!("RATE_{line} = lookup('region-{file}', {line})\n")).collect();
-        scene.project.write(format!("src/{}/rates_{file}.py", file / 100), lines);
-    }
     let bridge = |command| scene.bridge(&scene.before(&Call::bash(command)));
     let git = |args: &[&str]| {
         let mut git = scene.command("git");
         git.args(args);
         Runner::new(git, "")
     };
+    table("A commit of one file", "ms", ["Bridge", "git status"]);
+    row("Not staged yet", race([bridge("git add . && git commit -m Cart"), git(&["status", "--porcelain"])]));
+
+    for file in 0..FILES {
+        let lines: String = (0..30).map(|line| format!("RATE_{line} = lookup('region-{file}', {line})\n")).collect();
+        scene.project.write(format!("src/{}/rates_{file}.py", file / 100), lines);
+    }
     table("A commit of 10,000 files", "ms", ["Bridge", "git diff"]);
     scene.project.git(&["add", "--intent-to-add", "."]);
     row("Not staged yet", race([bridge("git add . && git commit -m Rates"), git(&["diff"])]));

@@ -8,6 +8,17 @@ use crate::{
 };
 
 const SIZES: [u64; 2] = [1_000_000, 10_000];
+/// All but the last find as many rows in the small history as in the large one, so that only the size differs.
+pub const SEARCHES: [(&str, &str); 8] = [
+    ("a common word", "ledger"),
+    ("a common path", "project-3/src/"),
+    ("a name in 20 rows, made of common parts", workload::RARE_NAME),
+    ("a word that is nowhere", "nowhere"),
+    ("two letters that are nowhere", "zq"),
+    ("two common words that share no row", "project-3 project-4"),
+    ("three common words that share no row", "fixed upload tail"),
+    ("a name in about 40 rows of a million", "ledger_417"),
+];
 
 pub fn run() {
     println!(
@@ -29,22 +40,19 @@ pub fn run() {
         "log --kind blocked",
         "log --project code/project-3",
         "log --tool Edit --before 14d",
-        "log --search ledger",
-        "log --search ledger_417",
-        "log --search project-3/src/tax/cart_88",
-        "log --search nowhere",
-        "log --search zq",
         "log --kind blocked --search nowhere",
         "show 5",
         "status",
     ];
-    for command in commands {
+    let commands = commands.map(|command| (format!("`{command}`"), Vec::from_iter(command.split(' '))));
+    let searches = SEARCHES.map(|(case, search)| (format!("Search, {case}"), vec!["log", "--search", search]));
+    for (case, arguments) in commands.into_iter().chain(searches) {
         let runner = |sandbox: &Sandbox| {
             let mut program = sandbox.command("tenterhook");
-            program.args(command.split(' ')).arg("--json");
+            program.args(&arguments).arg("--json");
             Runner::new(program, "")
         };
-        row(&format!("`{command}`"), race(sandboxes.each_ref().map(runner)));
+        row(&case, race(sandboxes.each_ref().map(runner)));
     }
     #[cfg(target_os = "linux")]
     crate::window::queries(&sandboxes);

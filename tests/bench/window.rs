@@ -9,6 +9,7 @@ use journal::{Event, Origin, Prompt, What};
 use testbed::{Call, Desktop, Sandbox, Session, Window};
 
 use crate::{
+    history::SEARCHES,
     race::{median, row, table},
     workload,
 };
@@ -110,11 +111,13 @@ pub fn queries(sandboxes: &[Sandbox; 2]) {
     let cases = [
         ("First page", "events", "{ query: { limit: 100 } }"),
         ("Blocks by a rule", "events", "{ query: { limit: 100, kind: 'blocked', blocker: 'rule' } }"),
-        ("Search, a common word", "events", "{ query: { limit: 100, search: 'ledger' } }"),
-        ("Search, a rare name", "events", "{ query: { limit: 100, search: 'ledger_417' } }"),
         ("The chart", "days", "{}"),
     ];
-    for (case, name, arguments) in cases {
+    let cases = cases.map(|(case, name, arguments)| (case.to_owned(), name, arguments.to_owned()));
+    let searches = SEARCHES.map(|(case, search)| {
+        (format!("Search, {case}"), "events", format!("{{ query: {{ limit: 100, search: '{search}' }} }}"))
+    });
+    for (case, name, arguments) in cases.into_iter().chain(searches) {
         let script = format!(
             "const start = performance.now();
              for (let n = 0; n < 5; n++) await __TAURI_INTERNALS__.invoke('call', {{ name: '{name}', arguments: {arguments} }});
@@ -123,6 +126,6 @@ pub fn queries(sandboxes: &[Sandbox; 2]) {
         let rounds: Vec<_> = (0..11)
             .map(|_| windows.each_ref().map(|window| window.script(&script).as_f64().expect("no time")))
             .collect();
-        row(case, [0, 1].map(|side| median(&mut rounds.iter().map(|round| round[side]).collect::<Vec<_>>())));
+        row(&case, [0, 1].map(|side| median(&mut rounds.iter().map(|round| round[side]).collect::<Vec<_>>())));
     }
 }

@@ -7,6 +7,9 @@ use testbed::Sandbox;
 
 const WORDS: [&str; 12] =
     ["cart", "invoice", "router", "session", "parser", "ledger", "search", "upload", "theme", "export", "queue", "tax"];
+/// Each of its runs of three characters is in other rows too.
+pub const RARE_NAME: &str = "ledger_4170";
+const ROWS_WITH_RARE_NAME: u64 = 20;
 const CALLS_A_TURN: u64 = 20;
 /// Well below the size at which the journal drops routine events.
 const EVENTS_A_ROUND: usize = 250_000;
@@ -72,7 +75,12 @@ pub fn fill(sandbox: &Sandbox, rows: u64) -> Filled {
     let mut filled = Filled { events: 0, took: Duration::ZERO, peak_mb: 0.0 };
     let mut waiting = 0;
     for number in 0..turns {
-        let events = turn(sandbox, number, end - (28 * 86_400_000 * (turns - number) / turns) as Millis);
+        let mut events = turn(sandbox, number, end - (28 * 86_400_000 * (turns - number) / turns) as Millis);
+        if number * ROWS_WITH_RARE_NAME % turns < ROWS_WITH_RARE_NAME
+            && let What::Prompt(prompt) = &mut events[0].what
+        {
+            prompt.text = format!("Rename {RARE_NAME}.").into();
+        }
         append(&sandbox.dirs().journal(), &events).expect("could not write the journal");
         waiting += events.len();
         if waiting >= EVENTS_A_ROUND || number + 1 == turns {

@@ -4,7 +4,7 @@ use rusqlite::{OptionalExtension, Row, params_from_iter, types::Value};
 use serde::Deserialize;
 use ts_rs::TS;
 
-use crate::{Entry, History, Id, Place, first_place_at, words};
+use crate::{Entry, History, Id, Place, first_place_at, search::Candidates, words};
 
 const COLUMNS: &str = "place, id, notice, event";
 const MAX_TERMS: usize = 32;
@@ -47,16 +47,16 @@ impl Query {
         self.kind.or(self.blocker.as_ref().map(|_| Kind::Blocked))
     }
 
-    /// `matching` is what the search index is to narrow the rows down to, if anything.
-    fn to_sql(&self, matching: Option<String>) -> (String, Vec<Value>) {
-        let (table, place) = match () {
-            () if matching.is_some() => ("search CROSS JOIN events ON place = search.rowid", "search.rowid"),
-            () if self.after_id.is_some() => ("events INDEXED BY sqlite_autoindex_events_1", "place"),
-            () if self.turn.is_some() => ("events INDEXED BY events_by_turn", "place"),
-            () if self.kind == Some(Kind::Hook) && self.everything && self.project.is_some() => {
+    fn to_sql(&self, candidates: Candidates) -> (String, Vec<Value>) {
+        let (table, place) = match candidates {
+            Candidates::Matching(_) => ("search CROSS JOIN events ON place = search.rowid", "search.rowid"),
+            Candidates::Listed(_) => ("events NOT INDEXED", "place"),
+            _ if self.after_id.is_some() => ("events INDEXED BY sqlite_autoindex_events_1", "place"),
+            _ if self.turn.is_some() => ("events INDEXED BY events_by_turn", "place"),
+            _ if self.kind == Some(Kind::Hook) && self.everything && self.project.is_some() => {
                 ("events INDEXED BY hook_runs_by_project", "place")
             }
-            () => ("events", "place"),
+            _ => ("events", "place"),
         };
         // Weight and kind are written out, since SQLite only uses a partial index for a constant.
         let weight = match self.kind() {
@@ -74,7 +74,11 @@ impl Query {
                 values.push(value);
             }
         };
-        require("search MATCH ?", matching.map(Value::from));
+        match candidates {
+            Candidates::Any => {}
+            Candidates::Matching(runs) => require("search MATCH ?", Some(runs.into())),
+            Candidates::Listed(places) => require("place IN (SELECT value FROM json_each(?))", Some(places.into())),
+        }
         self.terms().for_each(|term| require("instr(events.words, ?)", Some(term.into())));
         for (column, value) in
             [("project", &self.project), ("turn", &self.turn), ("tool", &self.tool), ("blocker", &self.blocker)]
@@ -109,7 +113,7 @@ fn entry(row: &Row) -> rusqlite::Result<Entry> {
 impl History {
     /// Hands over one entry at a time, so any number fit in memory.
     pub fn each(&self, query: &Query, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
-        let (sql, values) = query.to_sql(self.matching(query)?);
+        let (sql, values) = query.to_sql(self.candidates(query)?);
         self.db.prepare_cached(&sql)?.query_map(params_from_iter(values), entry)?.try_for_each(|entry| take(entry?))
     }
 

@@ -1,60 +1,100 @@
 //! What to ask the search index, so that it narrows a query's rows down quickly.
+//!
+//! Every row is checked for each term anyway, and reading a few rows beats walking the lists of common runs.
+
+use std::cmp::Reverse;
 
 use anyhow::Result;
 use journal::Kind;
-use rusqlite::OptionalExtension;
+use rusqlite::{OptionalExtension, Params};
 
-use crate::{History, Query, words};
+use crate::{History, Place, Query, words};
 
 /// The search index knows runs of three characters.
 const RUN: usize = 3;
 const MAX_RUNS: usize = 12;
 const MAX_PROBES: usize = 48;
-const RARE_BELOW_ROWS: u32 = 2_000;
+/// So few rows are read sooner than the index can narrow them down.
+const FEW_ROWS: u32 = 250;
+const MAX_LISTED_ROWS: u32 = 2_000;
+
+/// Rows among which are all that a query asks for.
+pub(crate) enum Candidates {
+    /// Another index serves better.
+    Any,
+    /// An expression for the search index.
+    Matching(String),
+    /// A JSON list of places.
+    Listed(String),
+}
 
 impl History {
-    /// `None` where another index serves better.
-    pub(crate) fn matching(&self, query: &Query) -> Result<Option<String>> {
+    pub(crate) fn candidates(&self, query: &Query) -> Result<Candidates> {
         if query.turn.is_some() || query.after_id.is_some() {
-            return Ok(None);
+            return Ok(Candidates::Any);
         }
-        // The rows are checked for each term anyway, and reading a few beats walking the lists of the common runs.
-        for term in query.terms() {
-            if let Some(run) = self.rare_run_in(&term)? {
-                return Ok(Some(run));
+        let (long, short): (Vec<_>, Vec<_>) = query.terms().partition(|term| term.chars().count() >= RUN);
+        let (mut rarest, mut next_rarest, mut required) = (Vec::new(), Vec::new(), Vec::new());
+        for term in &long {
+            let (first, second) = match self.rank_runs(term)? {
+                Runs::Rare(run) => return Ok(Candidates::Matching(run)),
+                Runs::Common(first, second) => (first, second),
+            };
+            rarest.push(first);
+            next_rarest.extend(second);
+        }
+        for term in &short {
+            let holders = "SELECT DISTINCT doc AS place FROM search_terms WHERE term >= ?1 AND term <= ?1 || ?2 || ?2";
+            if let Some((places, _)) = self.list_places(holders, (term, char::MAX.to_string()))? {
+                return Ok(Candidates::Listed(places));
+            }
+            required.extend(self.runs_starting_with(term)?);
+        }
+        if long.is_empty() && required.is_empty() && query.tool.is_none() && query.blocker.is_none() {
+            return Ok(Candidates::Any);
+        }
+        let filters =
+            [query.kind().map(Kind::name), query.project.as_deref(), query.tool.as_deref(), query.blocker.as_deref()];
+        required.extend(words::tags(filters).map(|tag| quoted(&tag)));
+
+        // Common runs may be rare together.
+        let (mut telling, mut listed) = (required.clone(), None);
+        for more in [rarest, next_rarest].into_iter().filter(|more| !more.is_empty()) {
+            telling.extend(more);
+            let holders = "SELECT rowid AS place FROM search WHERE search MATCH ?";
+            if telling.len() > 1 && listed.as_ref().is_none_or(|(_, count)| *count >= FEW_ROWS) {
+                listed = self.list_places(holders, [telling.join(" AND ")])?;
             }
         }
-        let mut parts = Vec::new();
-        for term in query.terms() {
-            parts.extend(if term.chars().count() < RUN {
-                self.runs_starting_with(&term)?
-            } else {
-                Some(quoted(&term))
-            });
-        }
-        if parts.is_empty() && query.tool.is_none() && query.blocker.is_none() {
-            return Ok(None);
-        }
-        let tags = words::tags([
-            query.kind().map(Kind::name),
-            query.project.as_deref(),
-            query.tool.as_deref(),
-            query.blocker.as_deref(),
-        ]);
-        parts.extend(tags.map(|tag| quoted(&tag)));
-        Ok(Some(parts.join(" AND ")))
+        required.extend(long.iter().map(|term| quoted(term)));
+        Ok(listed
+            .map_or_else(|| Candidates::Matching(required.join(" AND ")), |(places, _)| Candidates::Listed(places)))
     }
 
-    fn rare_run_in(&self, term: &str) -> Result<Option<String>> {
-        let mut is_common = self.db.prepare_cached("SELECT 1 FROM search WHERE search MATCH ? LIMIT 1 OFFSET ?")?;
+    /// What a query selects as JSON, and how many. `None` if they are too many.
+    fn list_places(&self, places: &str, params: impl Params) -> Result<Option<(String, u32)>> {
+        let sql = format!("SELECT json_group_array(place), count(*) FROM ({places} LIMIT {MAX_LISTED_ROWS})");
+        let (list, count): (String, u32) =
+            self.db.prepare_cached(&sql)?.query_row(params, |row| Ok((row.get(0)?, row.get(1)?)))?;
+        Ok((count < MAX_LISTED_ROWS).then_some((list, count)))
+    }
+
+    /// The rarer a run, the later comes the row with which it stops being in few.
+    fn rank_runs(&self, term: &str) -> Result<Runs> {
+        let mut probe = self.db.prepare_cached("SELECT rowid FROM search WHERE search MATCH ? LIMIT 1 OFFSET ?")?;
+        let mut ranked = Vec::new();
         // What sets a path or a name apart tends to come last.
-        for run in Vec::from_iter(term.chars()).windows(RUN).rev().take(MAX_PROBES) {
+        for (start, run) in Vec::from_iter(term.chars()).windows(RUN).enumerate().rev().take(MAX_PROBES) {
             let run = quoted(&String::from_iter(run));
-            if !is_common.exists((&run, RARE_BELOW_ROWS))? {
-                return Ok(Some(run));
+            match probe.query_row((&run, FEW_ROWS), |row| row.get::<_, Place>(0)).optional()? {
+                Some(place) => ranked.push((Reverse(place), start, run)),
+                None => return Ok(Runs::Rare(run)),
             }
         }
-        Ok(None)
+        ranked.sort();
+        let (_, first_start, first) = ranked.remove(0);
+        let apart = ranked.into_iter().find(|(_, start, _)| start.abs_diff(first_start) > 1);
+        Ok(Runs::Common(first, apart.map(|(.., run)| run)))
     }
 
     /// For a term too short for the index. `None` if it is so common that reading the rows finds it sooner.
@@ -73,6 +113,14 @@ impl History {
         }
         Ok(Some(format!("({})", runs.join(" OR "))))
     }
+}
+
+/// The runs of one term.
+enum Runs {
+    /// One that is in few rows.
+    Rare(String),
+    /// The rarest, and the rarest that is not its neighbour, which would be in much the same rows.
+    Common(String, Option<String>),
 }
 
 fn quoted(text: &str) -> String {

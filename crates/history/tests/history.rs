@@ -103,14 +103,32 @@ fn search_takes_any_text_as_text() {
 }
 
 #[test]
-fn a_search_finds_the_same_among_thousands_of_rows_with_the_same_parts() {
+fn a_search_finds_the_same_however_common_its_parts_are() {
     let (_dir, mut history) = empty();
-    let commands = (0..2_100).map(|number| format!("cat ledger/tax_{number}"));
-    add(&mut history, &Vec::from_iter(commands.map(|command| tool(&command, &command, Phase::Started))));
-    assert_eq!(found(&history, "ledger/tax_417"), ["cat ledger/tax_417"]);
-    assert_eq!(found(&history, "cat 1417"), ["cat ledger/tax_1417"]);
-    assert_eq!(found(&history, "ledger tax").len(), 2_100);
-    assert!(found(&history, "ledger_417").is_empty());
+    let command = |number: usize| {
+        let (program, file) = [("cat", "ledger/tax"), ("tail", "tax/ledger"), ("vim", "ledger/税金")][number % 3];
+        format!("{program} {file}_{number}{}", if number.is_multiple_of(500) { " cat ledger/tax" } else { "" })
+    };
+    let commands = Vec::from_iter((0..6_300).map(command));
+    add(&mut history, &Vec::from_iter(commands.iter().map(|command| tool(command, command, Phase::Started))));
+    let rare = ["ledger/tax_417", "cat 1417", "ledger_417", "17", "金_5"];
+    let rare_together = ["cat tail", "vim ledger/tax", "tail ledger/tax_", "cat 税金", "vim 税 x", "tax/tax"];
+    let common = ["ledger tax", "bash", "税金", "vim 1", "l _", "tax/ledger_"];
+    for search in rare.iter().chain(&rare_together).chain(&common) {
+        let holds_all =
+            |command: &&String| search.split(' ').all(|term| command.contains(term) || "bash".contains(term));
+        let expected = Vec::from_iter(commands.iter().rev().filter(holds_all).cloned());
+        assert!(found(&history, search) == expected, "{search}");
+    }
+
+    let page = |query: Query| {
+        let rows = history.list(&Query { search: Some("cat tail".into()), limit: Some(2), ..query }).unwrap();
+        (rows[1].place, Vec::from_iter(rows.iter().map(|row| row.id - 1)))
+    };
+    let (last, newest) = page(Query { tool: Some("Bash".into()), ..Query::default() });
+    assert_eq!(newest, [5_500, 4_000]);
+    assert_eq!(page(Query { before: Some(last), ..Query::default() }).1, [2_500, 1_000]);
+    assert_eq!(page(Query { oldest_first: true, ..Query::default() }).1, [1_000, 2_500]);
 }
 
 #[test]
