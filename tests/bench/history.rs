@@ -41,8 +41,14 @@ pub fn run() {
         "log --project code/project-3",
         "log --tool Edit --before 14d",
         "log --kind blocked --search nowhere",
+        "log --kind other",
         "show 5",
         "status",
+        "sessions",
+        "tests",
+        "rules --project code/project-3",
+        "check ls",
+        "install --dry-run",
     ];
     let commands = commands.map(|command| (format!("`{command}`"), Vec::from_iter(command.split(' '))));
     let searches = SEARCHES.map(|(case, search)| (format!("Search, {case}"), vec!["log", "--search", search]));
@@ -56,4 +62,10 @@ pub fn run() {
     }
     #[cfg(target_os = "linux")]
     crate::window::queries(&sandboxes);
+
+    table("Going through the whole history, once", "ms", ["1,000,000 rows", "10,000 rows"]);
+    for command in ["log --all --json", "rules replay lockfiles --project code/project-3", "forget --before 21d"] {
+        let time = |sandbox| workload::measure(sandbox, &Vec::from_iter(command.split(' '))).0.as_secs_f64() * 1000.0;
+        row(&format!("`{command}`"), sandboxes.each_ref().map(time));
+    }
 }

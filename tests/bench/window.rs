@@ -112,6 +112,11 @@ pub fn queries(sandboxes: &[Sandbox; 2]) {
         ("First page", "events", "{ query: { limit: 100 } }"),
         ("Blocks by a rule", "events", "{ query: { limit: 100, kind: 'blocked', blocker: 'rule' } }"),
         ("The chart", "days", "{}"),
+        ("An event's details", "event", "{ id: 5000 }"),
+        ("The sessions", "sessions", "{}"),
+        ("The projects", "projects", "{}"),
+        ("The projects with tests", "tested_projects", "{}"),
+        ("The rules, with their hits", "guard_view", "{}"),
     ];
     let cases = cases.map(|(case, name, arguments)| (case.to_owned(), name, arguments.to_owned()));
     let searches = SEARCHES.map(|(case, search)| {
