@@ -159,6 +159,8 @@ fn what_the_first_release_stored_opens_whole() {
             );
         }
         assert_eq!(home.json("log --search PAYMENTS --kind turn").len(), 1);
+        let others = events.iter().filter(|event| event["kind"] == "other");
+        assert_eq!(home.json("log --kind other"), Vec::from_iter(others.cloned()));
         assert_eq!(home.json("status")[0]["troubles"], Value::Array(Vec::new()));
     }
 }

@@ -11,7 +11,8 @@ use rusqlite_migration::{M, Migrations};
 use crate::History;
 
 /// Only ever added to: people's histories have run the earlier ones.
-const MIGRATIONS: [M; 1] = [M::up(include_str!("../migrations/001_first.sql"))];
+const MIGRATIONS: [M; 2] =
+    [M::up(include_str!("../migrations/001_first.sql")), M::up(include_str!("../migrations/002_other_events.sql"))];
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
 impl History {

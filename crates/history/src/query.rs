@@ -56,6 +56,7 @@ impl Query {
             _ if self.kind == Some(Kind::Hook) && self.everything && self.project.is_some() => {
                 ("events INDEXED BY hook_runs_by_project", "place")
             }
+            _ if self.kind == Some(Kind::Other) => ("events INDEXED BY other_events", "place"),
             _ => ("events", "place"),
         };
         // Weight and kind are written out, since SQLite only uses a partial index for a constant.
