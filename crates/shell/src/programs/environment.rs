@@ -9,7 +9,7 @@ use crate::{
 
 pub fn variables(walker: &mut Walker, name: &str, args: &[String], stdin: &Stream) -> Stream {
     let operands = Options::parse(args, if name == "read" { "-d -n -p -t -u" } else { "" }).operands;
-    if args.is_empty() && name != "read" {
+    if (args.is_empty() || args[0] == "-p") && name != "read" {
         return print_environment(walker);
     }
     if name == "export" {

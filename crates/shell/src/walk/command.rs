@@ -8,6 +8,13 @@ use crate::{
     syntax::{Dialect, Part, Word},
 };
 
+/// Whether a value from `.env` is among words that are printed, committed or run as code.
+fn shows_picked_value(argv: &[String]) -> bool {
+    let shows = is_among(&argv[0], "echo printf jq awk sed node python python3 perl ruby")
+        || matches!(argv, [git, verb, ..] if git == "git" && verb == "commit");
+    shows && argv.iter().any(|word| word.contains(PICKED))
+}
+
 impl Walker {
     pub(super) fn simple(&mut self, words: &[Word], stdin: &Stream) -> Stream {
         let is_bash = self.dialect == Dialect::Bash;
@@ -107,8 +114,7 @@ impl Walker {
             is_wrapper: false,
         });
         self.current = Some(index);
-        let prints = || is_among(&argv[0], "echo printf") && argv.iter().any(|word| word.contains(PICKED));
-        if !self.loaded.is_empty() && (stdin.text.contains(PICKED) || prints()) {
+        if !self.loaded.is_empty() && (stdin.text.contains(PICKED) || shows_picked_value(argv)) {
             self.print_loaded();
         }
         let output = match self.dialect {
