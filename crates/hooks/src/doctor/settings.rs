@@ -18,6 +18,7 @@ use crate::{
 };
 
 const FILE_IGNORED: &str = "Claude Code ignores the whole file: none of its hooks or permission rules apply.";
+const NOT_SEEN: &str = "Tenterhook cannot list or change what is in the file, though Claude Code may still use it.";
 
 fn is_editable(source: Source) -> bool {
     matches!(source, Source::User | Source::Project | Source::Local)
@@ -65,14 +66,17 @@ fn cure(document: &Document, fault: &Fault, event: Option<&str>) -> (String, Opt
 }
 
 fn unreadable_file(Unreadable { path, line, cause }: &Unreadable, is_editable: bool) -> Finding {
-    let (fix, remedy) = match read_text(path) {
+    let text = read_text(path);
+    // The client also takes UTF-16, and half of a surrogate pair.
+    let consequence = if text.is_err() || cause.contains("surrogate") { NOT_SEEN } else { FILE_IGNORED };
+    let (fix, remedy) = match text {
         Err(_) => ("Make it a text file in UTF-8 that you may read, within the size limit.", None),
         Ok(text) if text.as_deref().and_then(without_trailing_commas).is_some() => {
             ("Remove the comma before the closing bracket.", is_editable.then_some(Remedy::DropTrailingCommas))
         }
         Ok(_) => ("Correct that line. JSON allows no comments.", None),
     };
-    Finding::new(Kind::FileIgnored, path, *line, [&sentence(cause), FILE_IGNORED, fix]).with(remedy)
+    Finding::new(Kind::FileIgnored, path, *line, [&sentence(cause), consequence, fix]).with(remedy)
 }
 
 impl Doctor<'_> {

@@ -144,3 +144,14 @@ fn a_healthy_set_up_gives_no_finding() {
         }
     }
 }
+
+#[test]
+fn a_file_that_only_we_cannot_read_is_not_said_to_be_ignored() {
+    let world = World::new();
+    world.put(Source::User, "");
+    for bytes in [&b"\xff\xfe{\0}\0"[..], br#"{"note": "\ud83d"}"#, br#"{"note": "\ude00"}"#] {
+        std::fs::write(world.path(Source::User), bytes).unwrap();
+        let findings = world.files.list(&world.project).findings;
+        assert!(findings[0].consequence.contains("Claude Code may still use it"), "{findings:?}");
+    }
+}
