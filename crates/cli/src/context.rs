@@ -25,14 +25,12 @@ impl Context {
         if !dry_run {
             app.end_overdue_pauses().iter().for_each(|problem| output::complain("warning", problem));
         }
-        // A project that was deleted still has a history.
-        let named_project = project.map(std::path::absolute).transpose()?.map(|folder| Project::recorded(&folder));
-        if let Some(folder) = project.filter(|folder| !folder.is_dir()) {
-            app.catch_up()?;
-            if !app.known_projects().iter().any(|known| Some(known) == named_project.as_ref()) {
-                app.project_at(folder)?;
-            }
-        }
+        let named = |folder: &Path| {
+            // A project that was deleted still has a history.
+            let gone = if folder.is_dir() { None } else { app.recorded_root(folder)? };
+            gone.map_or_else(|| app.project_at(folder), |root| Ok(Project::recorded(Path::new(&root))))
+        };
+        let named_project = project.map(named).transpose()?;
         Ok(Self { app, named_project, folder: project.unwrap_or(Path::new(".")).to_owned(), json, dry_run })
     }
 

@@ -92,7 +92,8 @@ impl Command {
             Self::Show { id } => crate::show::event(cx, id)?,
             Self::Import => import(cx)?,
             Self::Forget { before, since, all } => {
-                forget(cx, Erasure { project: cx.project_filter(), since, until: before }, all)?
+                let project = cx.project_filter().map(|_| cx.app.project_to_forget(&cx.folder)).transpose()?;
+                forget(cx, Erasure { project, since, until: before }, all)?
             }
         }
         Ok(ExitCode::SUCCESS)
@@ -193,6 +194,7 @@ fn forget(cx: &Context, erasure: Erasure, all: bool) -> Result<()> {
     } else {
         ("Erased", cx.app.forget(erasure)?)
     };
+    cx.app.beyond_forgetting()?.inspect(|warning| output::complain("warning", warning));
     let json = serde_json::json!({ "events": count, "erased": !cx.dry_run });
     cx.tell(&json, &format!("{verb} {}.", words::count(count, "event")))
 }

@@ -60,7 +60,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match run(Cli::parse()) {
+    // An error repeats the argument, which must not act on the terminal.
+    let shown = || std::env::args_os().map(|argument| app::words::visible(&argument.to_string_lossy()).into_owned());
+    let cli = Cli::try_parse().unwrap_or_else(|error| Cli::try_parse_from(shown()).err().unwrap_or(error).exit());
+    match run(cli) {
         Ok(code) => code,
         // Whoever read our output has seen enough, as `head` does.
         Err(error)

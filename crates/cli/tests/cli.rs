@@ -104,6 +104,7 @@ fn mistakes_are_named_with_what_to_do() {
         ("log --project nowhere", "is not a folder"),
         ("mute --for 15", "like 15m"),
         ("forget", "--project"),
+        ("log --kind a\u{202e}", "a<U+202E>"),
         ("forget --before 3m", "3mo for months"),
         ("check --tool bash ls", "did you mean Bash"),
         ("hooks add --event Stop", "--command"),
@@ -166,16 +167,42 @@ fn what_the_first_release_stored_opens_whole() {
 }
 
 #[test]
-fn a_folder_that_is_gone_never_stands_for_the_repository_around_it() {
+fn a_folder_to_forget_never_stands_for_the_repository_around_it() {
     let home = Home::new();
     let shop = config::Project::containing(&home.dirs.home.join("shop")).root;
     fs::create_dir(shop.join(".git")).unwrap();
     let in_project = |root: &Path| {
         Event::new(Origin { project: Some(root.display().to_string()), ..Origin::default() }, What::Interrupted)
     };
-    journal::append(&home.dirs.journal(), &[in_project(&shop), in_project(&shop.join("lib"))]).unwrap();
+    journal::append(
+        &home.dirs.journal(),
+        &[&shop, &shop.join("lib"), &shop.join("api"), &shop.join("notes")].map(|root| in_project(root)),
+    )
+    .unwrap();
+    fs::create_dir(shop.join("notes")).unwrap();
 
     assert!(home.refusal("forget --project typo").contains("is not a folder"));
-    assert_eq!(home.json("forget --project lib")[0]["events"], 1);
+    for folder in ["lib/", "../shop/api", "notes"] {
+        assert_eq!(home.json(&format!("forget --project {folder}"))[0]["events"], 1, "{folder}");
+    }
+    assert!(home.refusal("forget --project notes").contains("only a part of"));
     assert_eq!(home.json("log")[0]["project"], shop.display().to_string());
+}
+
+#[test]
+fn a_history_whose_layout_is_damaged_is_set_aside_and_forget_says_that_it_stays() {
+    for word in ["trigram", "version", "seen_at INTEGER"] {
+        let home = Home::new();
+        home.run("log");
+        let mut bytes = fs::read(home.dirs.history()).unwrap();
+        let at = bytes.windows(word.len()).position(|part| part == word.as_bytes()).unwrap();
+        bytes[at] = b'X';
+        fs::write(home.dirs.history(), bytes).unwrap();
+        let origin = Origin { project: Some("/shop".into()), ..Origin::default() };
+        journal::append(&home.dirs.journal(), &[Event::new(origin, What::Interrupted)]).unwrap();
+
+        assert_eq!(home.json("log --kind interrupted").len(), 1, "{word}");
+        let warning = home.command("forget --all").output().unwrap().stderr;
+        assert!(String::from_utf8(warning).unwrap().contains("history.damaged-*"), "{word}");
+    }
 }

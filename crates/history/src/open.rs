@@ -21,9 +21,9 @@ impl History {
         Self::connect(path).with_context(|| format!("could not open the history in {}", path.display()))
     }
 
-    /// False once the file has been deleted or set aside, after which this connection would write into the void.
+    /// False once the file has been deleted, set aside or upgraded by a newer version: this connection must not write then.
     pub fn is_at(&self, path: &Path) -> bool {
-        identity(path) == self.file
+        identity(path) == self.file && !version_of(&self.db).is_ok_and(|version| version > MIGRATIONS.len())
     }
 
     /// Moves a damaged database out of the way, never deleting it, and returns where it now is.
@@ -49,12 +49,12 @@ impl History {
         db.set_prepared_statement_cache_capacity(64);
         // Otherwise SQLite plans a statement anew whenever a value is bound to it.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
-        let version: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+        let version = version_of(&db)?;
         ensure!(
-            version as usize <= MIGRATIONS.len(),
+            version <= MIGRATIONS.len(),
             "a newer Tenterhook wrote it, so it was left untouched; upgrade Tenterhook"
         );
-        if (version as usize) < MIGRATIONS.len() {
+        if version < MIGRATIONS.len() {
             // The app and the CLI may both be the first to open it.
             let lock =
                 config::files::open_private(File::options().append(true).create(true), &path.with_extension("lock"))?;
@@ -86,9 +86,18 @@ impl History {
     }
 }
 
+fn version_of(db: &Connection) -> Result<usize> {
+    Ok(db.prepare_cached("PRAGMA user_version")?.query_row([], |row| row.get::<_, u32>(0))? as usize)
+}
+
 pub fn is_damage(error: &anyhow::Error) -> bool {
-    let mut codes = error.chain().filter_map(|cause| cause.downcast_ref::<rusqlite::Error>()?.sqlite_error_code());
-    codes.any(|code| matches!(code, ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+    /// SQLite has no code for a header or a schema that still parses, but is not ours any more.
+    const WRONG_LAYOUT: [&str; 4] =
+        ["unsupported file format", "invalid fts5 file format", "no such ", "table events already exists"];
+    error.chain().filter_map(|cause| cause.downcast_ref::<rusqlite::Error>()).any(|error| {
+        matches!(error.sqlite_error_code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+            || WRONG_LAYOUT.iter().any(|start| error.to_string().starts_with(start))
+    })
 }
 
 /// Windows lets nobody remove a file that SQLite has open.

@@ -44,9 +44,10 @@ struct Known {
 impl History {
     pub fn batch(&mut self) -> Result<Batch<'_>> {
         let tx = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        let last_id = crate::notes::read(&tx, LAST_ID)?;
-        let last_place =
-            tx.prepare_cached("SELECT ifnull(max(place), 0) FROM events")?.query_row([], |row| row.get(0))?;
+        let sql = "SELECT ifnull((SELECT max(id) FROM events), 0), ifnull((SELECT max(place) FROM events), 0)";
+        let (highest_id, last_place): (Id, _) = tx.prepare_cached(sql)?.query_row([], |row| row.try_into())?;
+        // The note keeps an erased event's id from being used again. If it is lost, new events must still get in.
+        let last_id = highest_id.max(crate::notes::read(&tx, LAST_ID)?);
         let (projects, unindexed, begun) = Default::default();
         Ok(Batch { tx, last_id, last_place, is_changed: false, projects, unindexed, begun })
     }

@@ -219,3 +219,13 @@ fn every_combination_of_filters_runs() {
         }
     }
 }
+
+#[test]
+fn an_open_history_notices_that_a_newer_version_has_upgraded_it() {
+    let dir = tempfile::tempdir().unwrap();
+    let path = dir.path().join("history.db");
+    let history = History::open(&path).unwrap();
+    assert!(history.is_at(&path));
+    rusqlite::Connection::open(&path).unwrap().pragma_update(None, "user_version", 99).unwrap();
+    assert!(!history.is_at(&path));
+}

@@ -108,7 +108,8 @@ impl Output {
 
     fn into_text(mut self) -> (String, bool) {
         if self.dropped > 0 {
-            self.start.extend(format!("\n... [{} characters truncated] ...\n", self.dropped).bytes());
+            // Laid out as the client does it, so that the two half lines beside it are known for what they are.
+            self.start.extend(format!("\n\n... [{} characters truncated] ...\n\n", self.dropped).bytes());
         }
         self.start.extend(self.end);
         (String::from_utf8_lossy(&self.start).into_owned(), self.dropped > 0)
