@@ -14,10 +14,9 @@ pub struct Text(String);
 impl Text {
     /// At most the first `limit` bytes; a cut is marked with an ellipsis.
     pub fn head(raw: &str, limit: usize) -> Self {
-        let window = &raw[..raw.floor_char_boundary(limit + LOOK_PAST_CUT)];
-        let masked = secrets::mask(window);
+        let masked = secrets::mask_start(raw, limit + LOOK_PAST_CUT);
         let kept = &masked[..masked.floor_char_boundary(limit)];
-        let is_cut = kept.len() < masked.len() || window.len() < raw.len();
+        let is_cut = kept.len() < masked.len() || limit + LOOK_PAST_CUT < raw.len();
         Self(if is_cut { format!("{kept}…") } else { masked.into_owned() })
     }
 
@@ -72,6 +71,12 @@ mod tests {
         assert_eq!(Text::head("aéé", 2), "a…");
         assert_eq!(Text::tail("ééa", 2), "…a");
         assert_eq!(Text::head("short", 5), "short");
+    }
+
+    #[test]
+    fn the_start_of_a_long_write_to_a_file_of_secrets_is_masked() {
+        let command = format!("echo 'A=plumtree\n{}' > .env", "B=1\n".repeat(9_000));
+        assert!(Text::from(command).starts_with("echo 'A=[masked]\n"));
     }
 
     #[test]
