@@ -1,7 +1,11 @@
 //! Printing. Colour shows only on a terminal, and other people's text can never act on it.
 
-use std::io::Write;
+use std::{
+    io::{Write, stdout},
+    sync::LazyLock,
+};
 
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use app::{describe::Tone, words::visible};
@@ -27,11 +31,12 @@ pub fn style_of(tone: Tone) -> Style {
 
 /// One line, made of parts that each have a style.
 pub fn line(parts: &[(Style, &str)]) -> Result<()> {
+    static COLOUR: LazyLock<ColorChoice> = LazyLock::new(|| AutoStream::choice(&stdout()));
     let styled = parts
         .iter()
         .filter(|(_, text)| !text.is_empty())
         .map(|(style, text)| format!("{style}{}{style:#}", visible(text)));
-    Ok(writeln!(anstream::stdout(), "{}", styled.collect::<String>())?)
+    Ok(writeln!(AutoStream::new(stdout(), *COLOUR), "{}", styled.collect::<String>())?)
 }
 
 pub fn say(style: Style, text: &str) -> Result<()> {
@@ -52,7 +57,7 @@ pub fn json(value: &impl Serialize) -> Result<()> {
     // JSON escapes only the first block of control characters, and terminals act on the second one too.
     let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
     let json = if json.contains(char::is_control) { json.chars().map(escaped).collect() } else { json };
-    Ok(writeln!(std::io::stdout(), "{json}")?)
+    Ok(writeln!(stdout(), "{json}")?)
 }
 
 /// Rows whose columns line up. The last cell of a row may be of any length.
