@@ -1,4 +1,4 @@
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use journal::{Event, Kind, Millis, Origin};
 use rusqlite::{OptionalExtension, Row, params_from_iter, types::Value};
 use serde::Deserialize;
@@ -7,7 +7,7 @@ use ts_rs::TS;
 use crate::{Entry, History, Id, Place, first_place_at, search::Candidates, words};
 
 const COLUMNS: &str = "place, id, notice, event";
-const MAX_TERMS: usize = 32;
+const MAX_SEARCH_CHARS: usize = 1_000;
 
 /// Which events to list. Every part that is set must hold.
 #[derive(Clone, Debug, Default, Deserialize, TS)]
@@ -40,7 +40,7 @@ pub struct Query {
 
 impl Query {
     pub(crate) fn terms(&self) -> impl Iterator<Item = String> {
-        self.search.iter().flat_map(|search| search.split_whitespace()).take(MAX_TERMS).map(words::fold)
+        self.search.iter().flat_map(|search| search.split_whitespace()).map(words::fold)
     }
 
     pub(crate) fn kind(&self) -> Option<Kind> {
@@ -114,6 +114,10 @@ fn entry(row: &Row) -> rusqlite::Result<Entry> {
 impl History {
     /// Hands over one entry at a time, so any number fit in memory.
     pub fn each(&self, query: &Query, mut take: impl FnMut(Entry) -> Result<()>) -> Result<()> {
+        ensure!(
+            query.search.as_ref().is_none_or(|search| search.chars().count() <= MAX_SEARCH_CHARS),
+            "that search is longer than the limit of {MAX_SEARCH_CHARS} characters; search for a part of it"
+        );
         let (sql, values) = query.to_sql(self.candidates(query)?);
         self.db.prepare_cached(&sql)?.query_map(params_from_iter(values), entry)?.try_for_each(|entry| take(entry?))
     }

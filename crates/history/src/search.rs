@@ -12,6 +12,7 @@ use crate::{History, Place, Query, words};
 
 /// The search index knows runs of three characters.
 const RUN: usize = 3;
+const MAX_TERMS: usize = 32;
 const MAX_RUNS: usize = 12;
 const MAX_PROBES: usize = 48;
 /// So few rows are read sooner than the index can narrow them down.
@@ -33,7 +34,8 @@ impl History {
         if query.turn.is_some() || query.after_id.is_some() {
             return Ok(Candidates::Any);
         }
-        let (long, short): (Vec<_>, Vec<_>) = query.terms().partition(|term| term.chars().count() >= RUN);
+        let (long, short): (Vec<_>, Vec<_>) =
+            query.terms().take(MAX_TERMS).partition(|term| term.chars().count() >= RUN);
         let (mut rarest, mut next_rarest, mut required) = (Vec::new(), Vec::new(), Vec::new());
         for term in &long {
             let (first, second) = match self.rank_runs(term)? {

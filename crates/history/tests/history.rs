@@ -103,6 +103,15 @@ fn search_takes_any_text_as_text() {
 }
 
 #[test]
+fn every_word_of_a_long_search_counts_up_to_the_limit() {
+    let (_dir, mut history) = empty();
+    add(&mut history, &[tool("1", "ls x", Phase::Started), tool("2", "ls y", Phase::Started)]);
+    assert_eq!(found(&history, &("l ".repeat(499) + "x ")), ["ls x"]);
+    let refusal = history.list(&Query { search: Some("é".repeat(1_001)), ..Query::default() }).unwrap_err();
+    assert!(refusal.to_string().contains("limit of 1000 characters"));
+}
+
+#[test]
 fn a_search_finds_the_same_however_common_its_parts_are() {
     let (_dir, mut history) = empty();
     let command = |number: usize| {
