@@ -149,7 +149,7 @@ impl Event {
             Matcher::Pattern(_) if !matcher.split('|').all(starts_with_capital) => None,
             _ => Some("no tool has such a name"),
         };
-        let everything = matches!(parsed, Matcher::Everything) || matcher == ".*";
+        let everything = matches!(parsed, Matcher::Everything | Matcher::TooLarge) || matcher == ".*";
         Reach { everything, names, problem: problem.map(str::to_owned), correction }
     }
 }
