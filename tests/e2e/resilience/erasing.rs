@@ -1,9 +1,9 @@
 use std::fs;
 
 use serde_json::json;
-use testbed::{Call, Sandbox, Session};
+use testbed::{Call, Sandbox, Scene, Session, Window, wait};
 
-use super::{clock::Clock, texts, transcript_with_blocks};
+use super::{clock::Clock, finish_turn, texts, transcript_with_blocks};
 
 fn fail_test(session: &Session, name: &str) {
     let output = format!("FAILED t.py::test_{name} - no\n1 failed in 1s");
@@ -101,4 +101,25 @@ fn routine_calls_go_after_the_days_that_are_set_and_the_rest_stays() {
     assert_eq!(kinds(), ["prompt", "blocked", "tool"]);
     sandbox.write(sandbox.dirs().config_file(), "history.routine_days = 10\n");
     assert_eq!(kinds(), ["prompt", "blocked"]);
+}
+
+#[test]
+fn the_window_erases_too_and_says_what_it_leaves() {
+    let Scene { desktop, sandbox, shop, .. } = &Scene::new();
+    let clock = Clock::install(sandbox);
+    clock.set("-100d");
+    finish_turn(shop, "A quokka");
+    sandbox.set_env("LD_PRELOAD", "");
+    sandbox.write(sandbox.dirs().data.join("history.damaged-1.db"), "");
+    let window = Window::open(desktop);
+
+    window.css("nav").named("Settings").click();
+    window.click("Erase history…");
+    window.wait_for_text("A damaged history was set aside");
+    window.click("Erase 1 event");
+    window.wait_for_text("Erased.");
+    // The app may remove a file while grep is at work.
+    drop(window);
+    wait::until("the app to end", || sandbox.cli_json(&["status"]), |status| status[0]["is_app_running"] == false);
+    assert_eq!(files_with(sandbox, "quokka"), "");
 }
