@@ -42,7 +42,7 @@ fn install(cx: &Context, portable: bool) -> Result<()> {
     let mut done =
         "Claude Code is connected, running sessions too. `tenterhook rules` lists what the guard stops.".to_owned();
     if !cx.app.is_tray_running() {
-        done.push_str("\nFor notifications, start `tenterhook-tray`.");
+        done.push_str(" For notifications, start `tenterhook-tray`.");
     }
     cx.edit(Edit::Install { portable }, &done)
 }
@@ -76,12 +76,13 @@ fn status(cx: &Context) -> Result<()> {
         _ => (WARNING, format!("{} Run `tenterhook install`.", status.connection.summary)),
     };
     let hooks = words::dotted([
-        Some(format!("{} in {}", if here.switch.is_on { "on" } else { "off" }, here.path)),
+        Some(format!("{} in {}", if here.switch.is_on { "on" } else { "off" }, words::line(&here.path, 200))),
         here.switch.paused_until.map(|until| format!("paused until {}", words::moment(until))),
         here.decided_in.map(|file| format!("decided by {file}")),
     ]);
     let faults = status.faults.iter().map(|fault| {
-        let place = fault.project.as_ref().map(|root| format!(" in {}", app.dirs.abbreviate(root.as_ref())));
+        let place =
+            fault.project.as_ref().map(|root| format!(" in {}", words::line(&app.dirs.abbreviate(root.as_ref()), 200)));
         let message = words::line(&words::dotted(fault.message.lines().map(Some)), 200);
         format!("{}{}: {message} (event {})", fault.title, place.unwrap_or_default(), fault.event)
     });

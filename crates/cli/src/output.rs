@@ -29,14 +29,20 @@ pub fn style_of(tone: Tone) -> Style {
     }
 }
 
-/// One line, made of parts that each have a style.
+/// A line break is written out too, or a name could pose as another row.
+fn on_one_line(text: &str) -> String {
+    visible(text).replace('\n', "<U+000A>")
+}
+
+/// One line, made of parts that each have a style. A line break at its very start or end makes a blank line.
 pub fn line(parts: &[(Style, &str)]) -> Result<()> {
     static COLOUR: LazyLock<ColorChoice> = LazyLock::new(|| AutoStream::choice(&stdout()));
-    let styled = parts
-        .iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(style, text)| format!("{style}{}{style:#}", visible(text)));
-    Ok(writeln!(AutoStream::new(stdout(), *COLOUR), "{}", styled.collect::<String>())?)
+    let mut parts: Vec<_> = parts.iter().copied().filter(|(_, text)| !text.is_empty()).collect();
+    let above = parts.first_mut().and_then(|(_, text)| text.strip_prefix('\n').map(|rest| *text = rest));
+    let below = parts.last_mut().and_then(|(_, text)| text.strip_suffix('\n').map(|rest| *text = rest));
+    let [above, below] = [above, below].map(|blank| blank.map_or("", |()| "\n"));
+    let styled: String = parts.iter().map(|(style, text)| format!("{style}{}{style:#}", on_one_line(text))).collect();
+    Ok(writeln!(AutoStream::new(stdout(), *COLOUR), "{above}{styled}{below}")?)
 }
 
 pub fn say(style: Style, text: &str) -> Result<()> {
@@ -49,7 +55,7 @@ pub fn plain(text: &str) -> Result<()> {
 
 pub fn complain(severity: &str, message: &str) {
     let style = if severity == "error" { BAD } else { WARNING }.bold();
-    let _ = writeln!(anstream::stderr(), "{style}{severity}:{style:#} {}", visible(message));
+    let _ = writeln!(anstream::stderr(), "{style}{severity}:{style:#} {}", visible(message).replace('\n', "\n    "));
 }
 
 pub fn json(value: &impl Serialize) -> Result<()> {
@@ -62,7 +68,7 @@ pub fn json(value: &impl Serialize) -> Result<()> {
 
 /// Rows whose columns line up. The last cell of a row may be of any length.
 pub fn table(rows: &[Vec<(Style, String)>]) -> Result<()> {
-    let width_of = |text: &str| visible(text).width();
+    let width_of = |text: &str| on_one_line(text).width();
     let width = |column: usize| {
         rows.iter().filter(|row| column + 1 < row.len()).map(|row| width_of(&row[column].1)).max().unwrap_or(0)
     };
@@ -94,7 +100,7 @@ pub fn fields(fields: impl IntoIterator<Item = (&'static str, Style, String)>) -
 }
 
 pub fn diff(diff: &Diff, path: &str) -> Result<()> {
-    for (index, text) in diff.unified(path).lines().enumerate() {
+    for (index, text) in diff.unified(&on_one_line(path)).lines().enumerate() {
         let style = match text.as_bytes().first() {
             _ if index < 2 => BOLD,
             Some(b'+') => GOOD,

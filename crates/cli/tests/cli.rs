@@ -206,3 +206,20 @@ fn a_history_whose_layout_is_damaged_is_set_aside_and_forget_says_that_it_stays(
         assert!(String::from_utf8(warning).unwrap().contains("history.damaged-*"), "{word}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_line_break_in_a_name_starts_no_new_row() {
+    let (home, name) = (Home::new(), "x\nPOSER");
+    let hook = serde_json::json!([{"matcher": name, "hooks": [{"type": "command", "command": name}]}]);
+    let settings = serde_json::json!({"hooks": {name: hook, "PreToolUse": hook}}).to_string();
+    write_private(&home.dirs.home.join(name).join(".claude/settings.json"), settings.as_bytes()).unwrap();
+    for line in
+        ["hooks list", "doctor", "hooks off --all --dry-run", "hooks off --all", "status", "log --project x\nPOSER"]
+    {
+        let output = home.command(line).current_dir(home.dirs.home.join(name)).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains("POSER") && !said.contains("\nPOSER"), "{line}: {said}");
+        assert!(!said.contains("\n<U+000A>") && !said.contains("<U+000A>\n"), "{line}: {said}");
+    }
+}
