@@ -1,6 +1,6 @@
 //! `format`, `lint` and `typecheck`: one after the other, on the file that was edited.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use config::checks::{CheckName, Checks, FileCheck};
 use journal::{CheckOutcome, Text};
 
@@ -9,7 +9,7 @@ use crate::{
     edited::Edited,
     job::{FILE, Job},
     pass::{Attempt, Pass, Ran},
-    turn,
+    rewrite, turn,
 };
 
 pub fn in_order(checks: &Checks) -> [(CheckName, &FileCheck); 3] {
@@ -65,33 +65,17 @@ fn file_name<'a>(edited: &'a Edited) -> &'a str {
 }
 
 fn execute(pass: &mut Pass, attempt: &Attempt, job: &Job, settings: &FileCheck, edited: &Edited) -> Result<Ran> {
-    // Given a path, rustfmt would also rewrite every module that the file declares.
-    let is_filter = job.is_detected("rustfmt");
-    let input = if is_filter { edited.text().context("the file is too large or is not UTF-8")? } else { String::new() };
-    let _whole_package = (!is_filter && !job.line.contains(FILE)).then(|| pass.lock_job(job)).transpose()?;
     turn::note_command(pass, &job.line);
-    let ran = pass.execute(attempt, &edited.project, &input, settings.timeout)?;
+    let ran = if let Some(printing) = rewrite::printing(job) {
+        rewrite::run(pass, attempt, &printing, edited, settings.timeout)?
+    } else {
+        let _whole_package = (!job.line.contains(FILE)).then(|| pass.lock_job(job)).transpose()?;
+        pass.execute(attempt, &edited.project, "", settings.timeout)?
+    };
     ran.ensure_tool_was_there()?;
     // The detected tools exit with 2 for their own trouble, such as a bad setting. Some also do for the file's.
     let is_own_trouble = job.found_in.is_some() && ran.code == 2 && !job.program().ends_with("tsc");
     let names_a_source = ran.output.contains(file_name(edited)) || ran.output.contains(".py:");
     ensure!(!is_own_trouble || names_a_source, "it said \"{}\"", Text::head(ran.output.trim(), 400));
-    if is_filter && ran.code == 0 {
-        replace(edited, &input, ran.stdout.as_deref().unwrap_or_default())?;
-    }
     Ok(ran)
-}
-
-fn replace(edited: &Edited, before: &str, formatted: &str) -> Result<()> {
-    const BOM: &str = "\u{feff}";
-    let bom = if before.starts_with(BOM) && !formatted.starts_with(BOM) { BOM } else { "" };
-    // Reading from its input, rustfmt forgets the file's line endings.
-    let lost_crlf =
-        before.split_inclusive('\n').next().is_some_and(|line| line.ends_with("\r\n")) && !formatted.contains("\r\n");
-    let after = format!("{bom}{}", formatted.replace('\n', if lost_crlf { "\r\n" } else { "\n" }));
-    if formatted.is_empty() || after == before || edited.text().as_deref() != Some(before) {
-        return Ok(());
-    }
-    config::files::write_private(&edited.path, after.as_bytes())
-        .with_context(|| format!("could not write {}", edited.name))
 }

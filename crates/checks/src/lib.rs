@@ -13,6 +13,7 @@ mod keep_going;
 mod lockfiles;
 mod observe;
 mod pass;
+mod rewrite;
 mod scan;
 mod snapshot;
 pub mod standing;
@@ -26,6 +27,7 @@ use std::path::{Path, PathBuf};
 use config::{Dirs, Project, Settings, checks::CheckName};
 pub use describe::{CommandInUse, Description, describe};
 use edited::Edited;
+pub use edited::edits_checkout;
 pub use observe::{Observed, observe};
 use pass::Pass;
 pub use todos::open_todos;
@@ -103,7 +105,10 @@ fn after_edit(pass: &mut Pass, edited: &Edited) {
     turn::note_edit(pass, edited);
     // Found before the formatter can rewrap old comments, and placed after it has moved the new ones.
     let added = if pass.checks().todos.enabled { todos::added_by(edited) } else { Vec::new() };
+    // Before and after, since another session may stop while the file is being formatted.
+    turn::note_author(pass, edited);
     file_checks::run(pass, edited);
+    turn::note_author(pass, edited);
     todos::record(pass, edited, &added);
     suites::after_edit(pass, edited);
 }

@@ -38,6 +38,7 @@ pub fn forget(
         if standing.last_run.is_some_and(|last| is_erased(last.at_ms as Millis)) {
             *standing = Standing::default();
         }
+        standing.broken.retain(|suite| !is_erased(suite.since_ms as Millis));
         standing.failing.retain(|test| !is_erased(test.since_ms as Millis) || is_kept(&test.failure));
     })
 }

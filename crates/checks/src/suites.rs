@@ -157,7 +157,7 @@ fn news(run: &TestRun, standing: &Standing, turn: &Turn) -> Option<String> {
     let tail = || Text::tail(&run.output_tail, TAIL_BYTES);
     match run.outcome {
         TestOutcome::Passed => None,
-        TestOutcome::Broken if turn.tests_were_broken => None,
+        TestOutcome::Broken if standing.was_broken(run, turn.started_ms) => None,
         TestOutcome::Broken => Some(format!("did not build or load:\n{}", tail())),
         TestOutcome::Failed if run.failures.is_empty() => {
             let is_old = old.iter().any(|test| !test.is_named && test.failure.name == run.command);

@@ -11,7 +11,6 @@ use config::{
     Dirs,
     checks::{CheckName, Checks, When},
 };
-use journal::TestOutcome;
 use serde::{Deserialize, Serialize};
 use state::Fact;
 
@@ -24,7 +23,7 @@ use crate::{
     pass::{Attempt, Pass},
     scan,
     snapshot::{Changes, Snapshot},
-    standing, suites,
+    suites,
 };
 
 /// The client ends the turn anyway after this many hooks' objections in a row.
@@ -38,7 +37,6 @@ const CARRY_OVER_MS: u64 = 2 * 60 * 60 * 1000;
 pub struct Turn {
     /// Tests that failed by this time are not this turn's doing.
     pub started_ms: u64,
-    pub tests_were_broken: bool,
     pub test_rounds: u32,
     pub keep_going_rounds: u32,
     /// Those that sent the agent back last time.
@@ -60,15 +58,13 @@ struct Activity {
 }
 
 impl Turn {
-    fn begin(cx: &Context) -> Self {
-        let last_run = standing::of(cx.dirs, &cx.project.checkout).last_run;
-        let tests_were_broken = last_run.is_some_and(|run| run.outcome == TestOutcome::Broken);
-        Self { started_ms: now_ms(), tests_were_broken, ..Self::default() }
+    fn begin() -> Self {
+        Self { started_ms: now_ms(), ..Self::default() }
     }
 
     /// A turn whose start we missed begins now.
     pub fn current(cx: &Context) -> Self {
-        Some(fact(cx.dirs, cx.session).read()).filter(|turn| turn.started_ms > 0).unwrap_or_else(|| Self::begin(cx))
+        Some(fact(cx.dirs, cx.session).read()).filter(|turn| turn.started_ms > 0).unwrap_or_else(Self::begin)
     }
 }
 
@@ -103,7 +99,7 @@ fn change<T>(pass: &mut Pass, change: impl FnOnce(&mut Turn) -> T) -> Option<T> 
     shared_step(pass, |pass| {
         fact(pass.cx.dirs, pass.cx.session).update(|turn| {
             if turn.started_ms == 0 {
-                *turn = Turn::begin(pass.cx);
+                *turn = Turn::begin();
             }
             change(turn)
         })
@@ -123,7 +119,7 @@ pub fn start(pass: &mut Pass) {
     if !follows_turns(pass.checks()) {
         return;
     }
-    let new = Turn::begin(pass.cx);
+    let new = Turn::begin();
     let goes_on = change(pass, |turn| {
         // A subagent's result comes as a prompt, but the person's turn is still the same.
         if mem::take(&mut turn.waits_for_subagents) {
@@ -148,6 +144,28 @@ pub fn note_edit(pass: &mut Pass, edited: &Edited) {
     }
 }
 
+/// Checksums of the session that last edited a file, and of what it left there.
+fn author(dirs: &Dirs, file: &Path) -> Fact<Option<(u32, u32)>> {
+    Fact::keyed(dirs, "author", &file.to_string_lossy())
+}
+
+fn checksum(file: &Path) -> Option<u32> {
+    fs::read(file).ok().map(|bytes| crc32fast::hash(&bytes))
+}
+
+pub fn note_author(pass: &Pass, edited: &Edited) {
+    if tests_at_end(pass.checks()) {
+        let edit = checksum(&edited.path).map(|checksum| (crc32fast::hash(pass.cx.session.as_bytes()), checksum));
+        // Without it, other sessions only take the change for their own.
+        let _ = author(pass.cx.dirs, &edited.path).update(|last| *last = edit);
+    }
+}
+
+fn is_another_session_s(cx: &Context, file: &Path) -> bool {
+    let own = crc32fast::hash(cx.session.as_bytes());
+    author(cx.dirs, file).read().is_some_and(|(session, left)| session != own && checksum(file) == Some(left))
+}
+
 pub fn note_command(pass: &mut Pass, command: &str) {
     if watches_files(pass.checks()) {
         change(pass, |turn| {
@@ -165,7 +183,7 @@ pub fn end(pass: &mut Pass, continued: bool, subagents_running: bool) {
     let is_known = fact(cx.dirs, cx.session).read().started_ms > 0;
     let turn = change(pass, |turn| {
         if !continued && turn.stops > 0 && !turn.waits_for_subagents {
-            *turn = Turn { unchecked: mem::take(&mut turn.unchecked), ..Turn::begin(cx) };
+            *turn = Turn { unchecked: mem::take(&mut turn.unchecked), ..Turn::begin() };
         }
         turn.stops = if continued { turn.stops.max(1) + 1 } else { 1 };
         turn.waits_for_subagents = subagents_running;
@@ -204,13 +222,13 @@ fn look_back(pass: &mut Pass, turn: &mut Turn, is_known: bool, may_send_back: bo
         scan::report(pass, &attempt, changes, &turn.unchecked.lockfiles);
     }
     if tests_at_end(pass.checks()) {
-        let differs = |(path, before): &(&String, &Option<u32>)| {
-            fs::read(path).ok().map(|bytes| crc32fast::hash(&bytes)) != **before
-        };
+        let differs = |(path, before): &(&String, &Option<u32>)| checksum(Path::new(path)) != **before;
         let mut files: Vec<_> =
             turn.unchecked.edits.iter().filter(differs).map(|(path, _)| PathBuf::from(path)).collect();
         match changes {
-            Some(changes) => files.extend(changes.files.iter().map(|name| checkout.join(name))),
+            Some(changes) => files.extend(
+                changes.files.iter().map(|name| checkout.join(name)).filter(|file| !is_another_session_s(cx, file)),
+            ),
             // With nothing to compare with, any command may have changed any file.
             None if turn.unchecked.ran_commands || !is_known => {
                 files.extend(now.iter().flat_map(Snapshot::uncommitted).map(|name| checkout.join(name)));

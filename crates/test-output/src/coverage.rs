@@ -60,7 +60,7 @@ pub fn clears(scope: &TestScope, failure: &TestFailure, seen_by: &TestSelection)
     is_unfiltered && (ran_its_group || scope.is_complete && is_in_reach && !has_shrunk(now, seen_by))
 }
 
-fn is_same_runner(now: &TestSelection, before: &TestSelection) -> bool {
+pub fn is_same_runner(now: &TestSelection, before: &TestSelection) -> bool {
     match (&now.runner, &before.runner) {
         (Some(now), Some(before)) => now == before || [now, before].iter().all(|it| *it == "cargo" || *it == "nextest"),
         _ => now.script == before.script && now.folder == before.folder,

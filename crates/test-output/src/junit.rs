@@ -11,7 +11,7 @@ use quick_xml::{
 use crate::{
     Exit, Run,
     command::{Line, View},
-    read_known,
+    read, read_known,
     reading::assemble,
     report::{Failure, Report},
     runners::{self, javascript, maven, unknown},
@@ -37,8 +37,10 @@ pub fn read_junit(xml: &str, run: &Run) -> Result<TestRun> {
     let outcome = match (report.has_failures(), run.exit) {
         (true, _) => TestOutcome::Failed,
         _ if report.is_broken => TestOutcome::Broken,
-        (false, Exit::Code(1..)) => return Ok(printed),
-        (false, _) => TestOutcome::Passed,
+        (false, Exit::Code(code)) if code != 0 => return Ok(printed),
+        // The report may be of only one of the line's runners.
+        _ if read(run).is_some_and(|told| told.outcome != TestOutcome::Passed) => return Ok(printed),
+        _ => TestOutcome::Passed,
     };
     let runner = runners::ALL.iter().find(|runner| runner.label() == printed.runner.as_deref());
     let reports = vec![(runner.copied().unwrap_or(&unknown::RUNNER), report)];

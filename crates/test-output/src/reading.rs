@@ -61,6 +61,15 @@ fn read_output(run: &Run, line: &Line) -> (TestRun, bool) {
     }
     let view = line.view(run.output, &lines);
     let outcome = outcome(line, &reports, view, &lines);
+    let green_parts = |(runner, report): &(&Runner, Report)| {
+        if runner.sums_up_in_parts {
+            report.green_counts.max(report.complete_groups.len())
+        } else {
+            report.green_counts
+        }
+    };
+    let seen_green = reports.iter().map(green_parts).sum();
+    let outcome = outcome.filter(|outcome| *outcome != TestOutcome::Passed || !line.may_hide_a_call(view, seen_green));
     let is_told = outcome.is_some() && (is_recognised || !line.may_have_failed_elsewhere(run.exit, &text));
     let mut test_run = assemble(run, line, reports, outcome.unwrap_or_default(), view);
     let is_explained = !test_run.failures.is_empty() && test_run.scopes.iter().all(|scope| scope.is_complete);

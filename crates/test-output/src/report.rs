@@ -8,6 +8,8 @@ use crate::scan::{self, Place};
 pub struct Report {
     /// The runner's closing counts or verdict were seen.
     pub has_summary: bool,
+    /// How many counts of passes were seen.
+    pub green_counts: usize,
     /// A line that only this runner prints was seen.
     pub has_mark: bool,
     /// It says that the run failed, whether or not it says what.
@@ -61,6 +63,7 @@ impl Report {
     /// Adds one summary: a workspace or a script prints several.
     pub fn count(&mut self, passed: u32, failed: u32, skipped: u32) {
         self.has_summary = true;
+        self.green_counts += usize::from(passed > 0);
         self.is_red |= failed > 0;
         for (total, more) in [(&mut self.passed, passed), (&mut self.failed, failed), (&mut self.skipped, skipped)] {
             *total = Some(total.unwrap_or(0).saturating_add(more));

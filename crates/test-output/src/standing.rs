@@ -2,22 +2,34 @@
 
 use std::mem;
 
-use journal::{TestFailure, TestOutcome, TestRun, TestSelection};
+use journal::{Starter, TestFailure, TestOutcome, TestRun, TestSelection};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    coverage::{are_related, clears},
+    coverage::{are_related, clears, is_same_runner},
     scan::leaf,
 };
 
 const MOST_FAILING: usize = 500;
+const MOST_BROKEN: usize = 50;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Standing {
     /// Oldest first.
     pub failing: Vec<FailingTest>,
+    /// So that a green run of one package does not hide another that does not build.
+    pub broken: Vec<BrokenSuite>,
     pub last_run: Option<LastTestRun>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct BrokenSuite {
+    pub since_ms: u64,
+    seen_by: TestSelection,
+    /// The agent may have called the wrong runner, so a run of any other there counts as its next try.
+    may_be_mistake: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -46,6 +58,7 @@ impl Standing {
             return;
         }
         self.last_run = Some(LastTestRun { at_ms, outcome: run.outcome, passed: run.passed, failed: run.failed });
+        self.follow_breakage(run, at_ms);
         run.fixed.clear();
         let mut new = failing_in(run, at_ms);
         for old in mem::take(&mut self.failing) {
@@ -62,18 +75,48 @@ impl Standing {
         self.failing.drain(..self.failing.len().saturating_sub(MOST_FAILING));
     }
 
+    fn follow_breakage(&mut self, run: &TestRun, at_ms: u64) {
+        let earlier = self.broken.extract_if(.., |suite| suite.is_run_again_by(run)).map(|suite| suite.since_ms).min();
+        if run.outcome == TestOutcome::Broken {
+            self.broken.extend(run.scopes.iter().filter(|scope| !scope.is_complete).map(|scope| BrokenSuite {
+                since_ms: earlier.unwrap_or(at_ms),
+                seen_by: scope.selection.clone(),
+                may_be_mistake: run.started_by == Starter::Agent,
+            }));
+            self.broken.drain(..self.broken.len().saturating_sub(MOST_BROKEN));
+        }
+    }
+
+    /// Whether the tests of this run already failed to build or load at that time.
+    pub fn was_broken(&self, run: &TestRun, at_ms: u64) -> bool {
+        self.broken.iter().any(|suite| suite.since_ms <= at_ms && suite.is_run_again_by(run))
+    }
+
     /// Moves what seems to have come after `at_ms` to that time, for a clock that was set back.
     pub fn set_back_to(&mut self, at_ms: u64) {
         let last_run = self.last_run.as_mut().map(|last| &mut last.at_ms);
-        for time in self.failing.iter_mut().map(|test| &mut test.since_ms).chain(last_run) {
+        let broken = self.broken.iter_mut().map(|suite| &mut suite.since_ms);
+        for time in self.failing.iter_mut().map(|test| &mut test.since_ms).chain(broken).chain(last_run) {
             *time = at_ms.min(*time);
         }
     }
 
     /// `None` before the first run.
     pub fn outcome(&self) -> Option<TestOutcome> {
-        let last = self.last_run?.outcome;
-        Some(if last == TestOutcome::Passed && !self.failing.is_empty() { TestOutcome::Failed } else { last })
+        Some(match self.last_run?.outcome {
+            TestOutcome::Passed if !self.failing.is_empty() => TestOutcome::Failed,
+            TestOutcome::Passed if !self.broken.is_empty() => TestOutcome::Broken,
+            last => last,
+        })
+    }
+}
+
+impl BrokenSuite {
+    fn is_run_again_by(&self, run: &TestRun) -> bool {
+        run.scopes.iter().map(|scope| &scope.selection).any(|now| {
+            are_related(&now.folder, &self.seen_by.folder)
+                && (self.may_be_mistake || is_same_runner(now, &self.seen_by))
+        })
     }
 }
 

@@ -46,9 +46,9 @@ fn the_nearest_installed_copy_runs_beside_its_ignore_file() {
     shop.write(".prettierignore", "");
     shop.write("web/.prettierrc", "{}");
     shop.install("node_modules/.bin/prettier", "exit 1");
-    shop.install("web/node_modules/.bin/prettier", "ls .prettierignore >\"$3\"");
+    shop.install("web/node_modules/.bin/prettier", "test -f .prettierignore && echo 'raw;'");
     shop.edit("web/src/a b.ts", "raw");
-    assert_eq!(shop.read("web/src/a b.ts"), ".prettierignore\n");
+    assert_eq!(shop.read("web/src/a b.ts"), "raw;\n");
     assert_eq!(shop.edit("elsewhere/a.ts", "raw").events, []);
 }
 

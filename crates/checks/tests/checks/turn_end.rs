@@ -1,7 +1,7 @@
 use checks::Moment;
 use journal::{
     CheckOutcome,
-    TestOutcome::{Failed, Passed},
+    TestOutcome::{Broken, Failed, Passed},
     What,
 };
 
@@ -201,4 +201,44 @@ fn a_run_counts_after_the_clock_was_set_back() {
         .unwrap();
     }
     assert_eq!(checks::standing::of(&shop.dirs, &shop.root).outcome(), Some(Failed));
+}
+
+#[test]
+fn another_session_s_edit_does_not_send_this_one_back() {
+    let shop = with_node_tests("");
+    let other = |moment| shop.with("two", |cx| checks::run(moment, cx));
+    let stop = Moment::TurnEnd { continued: false, subagents_running: false };
+    other(Moment::TurnStart);
+    shop.prompt();
+    shop.edit("broken", "adds");
+    other(Moment::AfterShell { command: "git log" });
+    assert_eq!(other(stop).events, []);
+
+    other(Moment::TurnStart);
+    shop.sh("echo refunds >>broken");
+    assert_eq!(test_outcomes(&other(stop)), [Failed], "its own change to that file");
+    assert_eq!(test_outcomes(&shop.stop()), [Failed]);
+}
+
+#[test]
+fn each_package_is_broken_by_itself() {
+    let shop = Shop::new("tests.enabled = true");
+    for package in ["api", "web"] {
+        shop.write(&format!("{package}/package.json"), r#"{"scripts": {"test": "node main.js"}}"#);
+    }
+    let outcome = || checks::standing::of(&shop.dirs, &shop.root).outcome();
+    shop.prompt();
+    shop.edit("api/main.js", "(");
+    shop.edit("web/main.js", "1");
+    assert_eq!((test_outcomes(&shop.stop()), outcome()), (vec![Broken, Passed], Some(Broken)));
+
+    shop.prompt();
+    shop.edit("api/main.js", "((");
+    shop.edit("web/main.js", "(");
+    let told = shop.stop().send_back.unwrap();
+    assert!(told.contains("in web did not build") && !told.contains("in api did not build"), "{told}");
+    shop.edit("api/main.js", "1");
+    shop.edit("web/main.js", "1");
+    shop.stop_again();
+    assert_eq!(outcome(), Some(Passed));
 }

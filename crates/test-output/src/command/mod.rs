@@ -26,6 +26,9 @@ pub struct Line {
     /// The commands that the output went through.
     filters: Vec<Vec<String>>,
     is_redirected: bool,
+    /// The calls are joined by `&&`, so the last one ran only if the others passed.
+    is_chained: bool,
+    redirects_a_call: bool,
     /// Commands before the tests that may have kept them from starting.
     earlier: Vec<Vec<String>>,
 }
@@ -72,6 +75,8 @@ impl Line {
             exit: if is_known && run.exit != Exit::Code(0) { run.exit } else { own_exit(run.exit, &steps, last) },
             filters: (first + 1..steps.len()).filter(is_filter).map(|at| steps[at].words.clone()).collect(),
             is_redirected,
+            is_chained: steps[first..last].iter().all(|step| step.link == Operator::And),
+            redirects_a_call: launches.iter().any(|(at, _)| steps[*at].is_redirected),
             earlier: earlier.map(|step| step.words.clone()).collect(),
             launches: launches.into_iter().map(|(_, launch)| launch).collect(),
         })
@@ -83,6 +88,8 @@ impl Line {
             exit: run.exit,
             filters: Vec::new(),
             is_redirected: false,
+            is_chained: true,
+            redirects_a_call: false,
             earlier: Vec::new(),
         })
     }
@@ -113,6 +120,11 @@ impl Line {
     pub fn launches_of(&self, runner: &Runner) -> Vec<&Launch> {
         let wanted = Some(runner.name).filter(|_| self.names(runner));
         self.launches.iter().filter(|launch| launch.runner.map(|named| named.name) == wanted).collect()
+    }
+
+    /// Whether one of several calls may have failed out of sight, as in `(pytest a; pytest b) | tail`.
+    pub fn may_hide_a_call(&self, view: View, seen_green: usize) -> bool {
+        !self.is_chained && seen_green < self.launches.len() && (view != View::Whole || self.redirects_a_call)
     }
 
     pub fn stops_early(&self) -> bool {

@@ -66,7 +66,13 @@ fn read_suite(lines: &[&str], report: &mut Report, listed: &mut Vec<Failure>) {
         if title == "Test suite failed to run" {
             report.is_broken = true;
         } else if !starts_with_any(title, NOTICES) && !title.starts_with(' ') {
-            report.failures.push(javascript::failure(title, body, file).in_group(file));
+            // What looked like a project's name may be the first word of the path.
+            let whole = file.and_then(|file| lines[0].get(..lines[0].rfind(file)? + file.len())?.trim_start().get(5..));
+            let is_in_stack = |whole: &&str| {
+                body.iter().filter_map(|line| javascript::frame(line)).any(|(path, _)| path.ends_with(whole))
+            };
+            let path = whole.map(str::trim_start).filter(is_in_stack).or(file);
+            report.failures.push(javascript::failure(title, body, path).in_group(file));
         }
     }
     let crossed = lines.iter().filter_map(|line| line.trim_start().strip_prefix("✕ "));

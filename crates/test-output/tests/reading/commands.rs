@@ -170,3 +170,29 @@ fn everyday_builds_are_spared_a_look_unless_tests_follow() {
         assert!(may_run_tests(&format!("{command} && npm test")), "{command}");
     }
 }
+
+#[test]
+fn several_calls_are_green_only_if_each_is_accounted_for() {
+    let green = "1 passed in 0.01s\n";
+    for (command, summaries, expected) in [
+        ("pytest a >/dev/null; pytest b", 1, None),
+        ("(pytest a; pytest b) | tail -1", 1, None),
+        ("for d in a b; do pytest $d; done | tail -1", 1, None),
+        ("pytest a >/dev/null && pytest b", 1, Some(Passed)),
+        ("pytest a | tail -1; pytest b | tail -1", 2, Some(Passed)),
+        ("pytest a; pytest b", 2, Some(Passed)),
+    ] {
+        assert_eq!(outcome(command, &green.repeat(summaries), 0), expected, "{command}");
+    }
+}
+
+#[test]
+fn jest_s_project_is_told_from_a_path_with_a_space() {
+    let output = Capture::named("jest/failing").output;
+    for (output, file) in [
+        (output.replace("test/cart", "my tests/cart"), "my tests/cart.test.js"),
+        (output.replace("FAIL test/", "FAIL web test/"), "test/cart.test.js"),
+    ] {
+        assert_eq!(read("npx jest", &output, 1).unwrap().failures[0].file.as_deref(), Some(file));
+    }
+}

@@ -3,7 +3,7 @@ use std::fs;
 use journal::TestOutcome;
 use test_output::read_junit;
 
-use crate::{fixtures, run};
+use crate::{Capture, fixtures, run};
 
 #[test]
 fn reads_the_reports_of_several_runners() {
@@ -27,7 +27,11 @@ fn reads_the_reports_of_several_runners() {
 fn a_green_report_does_not_hide_a_failed_command() {
     let xml = "\u{feff}<testsuite><testcase name='a'/></testsuite>";
     assert_eq!(read_junit(xml, &run("./check", "", 0)).unwrap().passed, Some(1));
-    assert_eq!(read_junit(xml, &run("./check", "", 1)).unwrap().outcome, TestOutcome::Failed);
+    let red = Capture::named("jest/failing").output;
+    for (command, output, code) in [("./check", "", 1), ("./check", "", -1), ("pytest; npx jest | tail -200", &red, 0)]
+    {
+        assert_eq!(read_junit(xml, &run(command, output, code)).unwrap().outcome, TestOutcome::Failed, "{command}");
+    }
 }
 
 #[test]

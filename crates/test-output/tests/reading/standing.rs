@@ -155,3 +155,22 @@ fn words_for_a_notification() {
     let words = "4 tests failing: bad_top, cart > with tax > bad_throws (é), cart > bad_case 2 and 1 more";
     assert_eq!(describe_standing(&standing).unwrap(), words);
 }
+
+#[test]
+fn a_package_that_does_not_load_stays_broken_until_it_runs_again() {
+    let checkout = tempfile::tempdir().unwrap();
+    let mut standing = Standing::default();
+    for (package, capture, outcome) in [
+        ("api", "pytest/load-error", TestOutcome::Broken),
+        ("web", "pytest/passing", TestOutcome::Broken),
+        ("api", "pytest/passing", TestOutcome::Passed),
+        ("", "pytest/load-error", TestOutcome::Broken),
+        ("web", "jest/passing", TestOutcome::Passed),
+    ] {
+        let (cwd, capture) = (checkout.path().join(package), Capture::named(capture));
+        fs::create_dir_all(&cwd).unwrap();
+        let run = Run { cwd: &cwd, checkout: checkout.path(), ..run(&capture.command, &capture.output, capture.code) };
+        standing.apply(&mut test_output::read(&run).unwrap(), 1);
+        assert_eq!(standing.outcome(), Some(outcome), "{} in {package}", capture.name);
+    }
+}
