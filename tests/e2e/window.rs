@@ -98,6 +98,12 @@ fn markup_and_escapes_stay_text_everywhere() {
     show(&window, "Activity");
     window.named("Search").fill("onerror=window.hacked=1>\"'");
     wait::until("the matches", || window.css("[role=option]").count(), |count| *count == 4);
+    window.script(
+        "const box = document.querySelector('input[type=search]');
+         box.value = 'x'.repeat(1001);
+         box.dispatchEvent(new Event('input', { bubbles: true }));",
+    );
+    assert!(window.wait_for_text("limit of 1000 characters").contains("The search did not work"));
 
     let done = desktop.notifications().wait_for("onerror");
     assert!(is_plain(&done.body) && is_plain(&done.summary) && done.body.starts_with("&lt;img"), "{done:?}");

@@ -893,7 +893,11 @@ doing: string, is_error: boolean,
 /**
  * What the finished turn came to.
  */
-facts: string, failures: Array<TestFailure>, requests: Array<RequestView>, has_terminal: boolean, };
+facts: string,
+/**
+ * Tests fail, or do not build.
+ */
+has_red_tests: boolean, failures: Array<TestFailure>, requests: Array<RequestView>, has_terminal: boolean, };
 
 export type SettingsChange = { path: string, diff: Diff, removes_file: boolean, };
 

@@ -115,6 +115,7 @@ impl App {
     }
 
     pub fn days(&self, project: Option<String>) -> Result<Vec<Day>> {
+        jiff::tz::reset_system_time_zone_cache();
         self.with_history(|history| {
             let day = |offset| {
                 let (start, end) = (words::midnight(offset)?, words::midnight(offset + 1)?);

@@ -42,6 +42,8 @@ pub struct SessionView {
     pub is_error: bool,
     /// What the finished turn came to.
     pub facts: String,
+    /// Tests fail, or do not build.
+    pub has_red_tests: bool,
     pub failures: Vec<TestFailure>,
     pub requests: Vec<RequestView>,
     pub has_terminal: bool,
@@ -62,6 +64,7 @@ pub struct RequestView {
 pub(crate) struct TestTruth {
     /// Such as "2 tests failing: a, b".
     pub state: Option<String>,
+    pub is_red: bool,
     pub edited_since: bool,
     pub failures: Vec<TestFailure>,
 }
@@ -104,10 +107,11 @@ impl App {
     pub(crate) fn test_truth(&self, origin: &Origin, summary: &TurnSummary) -> TestTruth {
         let (Some(tests), Some(checkout)) = (&summary.tests, origin.checkout()) else { return TestTruth::default() };
         let standing = checks::standing::of(&self.dirs, Path::new(checkout));
-        let is_red = !standing.failing.is_empty() || tests.outcome != TestOutcome::Passed;
+        let is_red = standing.outcome().unwrap_or(tests.outcome) != TestOutcome::Passed;
         let state = test_output::describe_standing(&standing).filter(|_| is_red || !tests.edited_since);
         TestTruth {
             state,
+            is_red,
             edited_since: tests.edited_since,
             failures: standing.failing.into_iter().map(|failing| failing.failure).collect(),
         }
@@ -153,6 +157,7 @@ impl App {
             doing: words::line(&doing, 200),
             is_error: matches!(session.finish, Some(Finish::Error { .. })),
             facts,
+            has_red_tests: tests.is_red,
             failures: tests.failures,
             requests,
             has_terminal: !session.has_exited

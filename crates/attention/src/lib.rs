@@ -118,6 +118,13 @@ impl Attention {
         self.sessions().filter_map(Session::next_deadline).chain(self.faults.next_deadline()).min()
     }
 
+    /// A shell command starts. `edits` is only asked while the session's last test run still holds.
+    pub fn command_started(&mut self, session: &str, edits: impl FnOnce() -> bool) {
+        if let Some(tests) = self.sessions.get_mut(session).and_then(|session| session.tests.as_mut()) {
+            tests.edited_since = tests.edited_since || edits();
+        }
+    }
+
     /// The person has been to this session, so its result is read.
     pub fn visit(&mut self, session: &str) {
         if let Some(session) = self.sessions.get_mut(session) {

@@ -30,6 +30,8 @@ pub struct Notifier {
 struct Shown {
     id: Id,
     daemon_id: u32,
+    /// It never expires, so only we can take it away.
+    is_request: bool,
     /// Sending closes the notification; dropping only stops waiting for a click on it.
     close: Sender<()>,
 }
@@ -59,7 +61,8 @@ impl Notifier {
             (true, NotificationKind::NeedsYou) => built.sound_name("message-new-instant"),
             (true, _) => built.sound_name("dialog-warning"),
         };
-        if notification.kind == NotificationKind::NeedsYou {
+        let is_request = notification.kind == NotificationKind::NeedsYou;
+        if is_request {
             built.timeout(Timeout::Never);
         }
         if let Some(earlier) = self.take(notification.id).filter(|earlier| !earlier.close.is_closed()) {
@@ -72,8 +75,11 @@ impl Notifier {
         let (close, mut closed) = async_runtime::channel(1);
         let mut on_screen = self.on_screen();
         on_screen.retain(|shown| !shown.close.is_closed());
-        on_screen.truncate(MAX_AWAITED);
-        on_screen.push_front(Shown { id: notification.id, daemon_id: handle.id(), close });
+        if on_screen.len() >= MAX_AWAITED {
+            let oldest = on_screen.iter().rposition(|shown| !shown.is_request).unwrap_or(on_screen.len() - 1);
+            on_screen.remove(oldest).filter(|shown| shown.is_request).map(|shown| shown.close.try_send(()));
+        }
+        on_screen.push_front(Shown { id: notification.id, daemon_id: handle.id(), is_request, close });
         let (app, notification) = (Arc::clone(&self.app), notification.clone());
         async_runtime::spawn(async move {
             let reacted = handle.wait_for_action_async(|response| {
@@ -93,6 +99,17 @@ impl Notifier {
 
     pub fn withdraw(&self, id: Id) {
         self.take(id).map(|shown| shown.close.try_send(()));
+    }
+
+    /// With the app gone, their buttons would do nothing, and no answer would take them away.
+    pub fn withdraw_requests(&self) {
+        let requests: Vec<_> = self.on_screen().drain(..).filter(|shown| shown.is_request).collect();
+        process::within(PATIENCE, move || {
+            for Shown { close, .. } in requests {
+                let _ = close.try_send(());
+                async_runtime::block_on(close.closed());
+            }
+        });
     }
 
     /// Only the first call to a frozen daemon waits. The rest fail at once, until that one has been answered.

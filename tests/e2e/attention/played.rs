@@ -149,3 +149,50 @@ fn the_tray_hides_the_text_of_one_project_alone() {
     scene.desktop.tray().item(&["public/.env"]);
     assert!(scene.desktop.tray().item(&["shop · Write"]).label.ends_with("Write"));
 }
+
+#[test]
+fn a_request_leaves_the_screen_however_much_came_after_it_and_when_the_app_quits() {
+    let scene @ Scene { desktop, shop, .. } = &Scene::new();
+    let _app = scene.start_app();
+    let ask = |command: &str| {
+        let (session, call) = (Session::new(shop), Call::bash(command));
+        let bridge = session.start_bridge(&session.call_payload("PermissionRequest", &call, json!({})));
+        (desktop.notifications().wait_for(command), session, call, bridge)
+    };
+    let (first, session, call, _bridge) = ask("make first");
+    let (second, ..) = &ask("make second");
+    for number in 10..50 {
+        let stop = json!({"hook_event_name": "Stop", "session_id": number.to_string(), "last_assistant_message": format!("Run {number}.")});
+        shop.bridge(stop.to_string()).success();
+    }
+    desktop.notifications().wait_for("Run 49.");
+    session.succeed(&call, json!({})).success();
+    assert!(desktop.notifications().wait_until_gone(&first).withdrawn);
+    desktop.tray().click(&["Quit"]);
+    assert!(desktop.notifications().wait_until_gone(second).withdrawn);
+}
+
+#[test]
+fn the_word_on_the_tests_holds_after_shell_edits_and_failed_builds() {
+    let scene @ Scene { shop, .. } = &Scene::new();
+    let _app = scene.start_app();
+    let mut session = Session::new(shop);
+    let green = json!({"stdout": "=== 3 passed in 0.1s ===", "stderr": ""});
+    for (commands, word) in [
+        (["pytest", "git diff >/dev/null; rm -rf .pytest_cache"], "3 passed"),
+        (["pytest", "sed -i s/1/2/ 'my cart.py'"], "edited since the last test run"),
+        (["ls", "echo 1 >cart.py && pytest"], "3 passed"),
+    ] {
+        session.prompt("Go.").success();
+        for call in commands.map(Call::bash) {
+            session.propose(&call);
+            session.succeed(&call, green.clone()).success();
+        }
+        session.stop("Over.").success();
+        scene.next(word);
+    }
+    session.prompt("Go.").success();
+    session.fail(&Call::bash("pytest"), "ImportError while loading conftest").success();
+    session.stop("Over.").success();
+    assert!(scene.next("did not build").summary.ends_with("tests failing"));
+}

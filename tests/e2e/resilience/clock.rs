@@ -1,6 +1,6 @@
 use std::fs;
 
-use testbed::{Folder, Sandbox, Scene, Session, wait};
+use testbed::{Folder, Sandbox, Scene, Session, Window, wait};
 
 use super::finish_turn;
 
@@ -75,4 +75,42 @@ fn a_moved_project_keeps_its_history_and_another_time_zone_changes_only_the_cloc
             .contains("not a folder")
     );
     assert!(!shop.path().exists());
+}
+
+#[test]
+fn quiet_hours_follow_a_change_of_time_zone() {
+    let scene @ Scene { sandbox, shop, .. } = &Scene::new();
+    // The smallest zone file: no transitions, one offset.
+    let travel_to_hour = |hour: i32| {
+        let offset =
+            (hour - i32::from(jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::UTC).hour())) * 3600;
+        let counts = [0, 0, 0, 0, 1, 4, offset].map(i32::to_be_bytes).concat();
+        sandbox.write("zone", [b"TZif".as_slice(), &[0; 16], &counts, b"\0\0AAA\0"].concat())
+    };
+    sandbox.set_env("TZ", travel_to_hour(12));
+    scene.configure("[notifications]\nquiet_hours = '11:00-15:00'\n");
+    let _app = scene.start_app();
+    finish_turn(shop, "At home");
+    scene.explains("At home", "it was in your quiet hours");
+    travel_to_hour(18);
+    finish_turn(shop, "Abroad");
+    scene.next("Abroad");
+}
+
+#[test]
+fn a_window_left_open_overnight_moves_on_a_day() {
+    let Scene { desktop, shop, .. } = &Scene::new();
+    finish_turn(shop, "Late work");
+    let window = Window::open(desktop);
+    window.click("Activity");
+    window.wait_for_text("Late work");
+    window.script(
+        "const Real = Date;
+         window.Date = class extends Real {
+           constructor(...given) { super(...(given.length ? given : [Date.now()])); }
+           static now() { return Real.now() + 5 * 86_400_000; }
+         };",
+    );
+    let heading = || window.css("#events .heading").text().to_lowercase();
+    wait::until("a date in the place of today", heading, |heading| heading.contains(char::is_numeric));
 }

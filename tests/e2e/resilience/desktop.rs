@@ -20,6 +20,9 @@ fn the_app_outlives_its_data_folder_its_daemon_and_its_tray_host() {
     }
     finish_turn(shop, "Unheard");
     wait::for_text("the log", "No notification daemon", || sandbox.cli(&["log", "--json"]));
+    // Its own log went with the folder, as it does with `forget`.
+    let log = || fs::read_to_string(sandbox.dirs().logs().join("tenterhook.log")).unwrap_or_default();
+    wait::for_text("the app's log", "No notification daemon", log);
     for service in [Service::Notifications, Service::TrayHost] {
         desktop.start_service(service);
     }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { call } from '../lib/backend';
+  import { today } from '../lib/clock';
   import { Live } from '../lib/live.svelte';
   import { day } from '../lib/words';
 
@@ -10,7 +11,10 @@
     { field: 'blocks', name: 'Blocks', colour: 'var(--bad)' },
     { field: 'test_runs', name: 'Test runs', colour: 'var(--good)' },
   ] as const;
-  const days = new Live(() => call('days', { project }), 'events');
+  const days = new Live(() => {
+    today();
+    return call('days', { project });
+  }, 'events');
 </script>
 
 <h1>The last two weeks</h1>

@@ -99,7 +99,7 @@
   </div>
   {#if feed.isBehind}<button class="behind" onclick={() => restart()}>Show newer events</button>{/if}
   {#if feed.error}
-    <Empty title="The history cannot be read" hint={feed.error}>
+    <Empty title={search ? 'The search did not work' : 'The history cannot be read'} hint={feed.error}>
       <button onclick={() => restart()}>Try again</button>
     </Empty>
   {:else if lines.length > 0}

@@ -71,7 +71,7 @@ export class Feed {
       take(rows);
       this.error = undefined;
     } catch (error) {
-      this.error = sentence(error);
+      if (query === this.#query) this.error = sentence(error);
     }
     this.isLoaded = true;
   }

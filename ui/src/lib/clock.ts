@@ -10,3 +10,19 @@ export function now(): number {
   subscribe();
   return Date.now();
 }
+
+const subscribeToDay = createSubscriber((update) => {
+  const dayAndZone = (): string => `${new Date().toDateString()} ${new Date().getTimezoneOffset()}`;
+  let known = dayAndZone();
+  // A timer set for midnight would be late after sleep.
+  const timer = setInterval(() => {
+    if (known !== (known = dayAndZone())) update();
+  }, 5000);
+  return () => clearInterval(timer);
+});
+
+/** The time, for what has to be shown anew only on another day or in another time zone. */
+export function today(): number {
+  subscribeToDay();
+  return Date.now();
+}

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { day, sentence, setHome, short, visible } from './words';
+import { expect, test, vi } from 'vitest';
+import { day, sentence, setHome, short, time, visible } from './words';
 
 test('nothing can hide in a command', () => {
   expect(visible('ls\u001b[2K \u202etxt.exe\u200b\r\n\tné')).toBe('ls<U+001B>[2K <U+202E>txt.exe<U+200B>\n\tné');
@@ -8,6 +8,15 @@ test('nothing can hide in a command', () => {
 test('a day ends at local midnight', () => {
   const now = new Date(2027, 2, 1, 0, 5).getTime();
   expect([day(now - 60_000, now), day(now - 600_000, now)]).toEqual(['Today', 'Yesterday']);
+});
+
+test('times follow a change of time zone', () => {
+  const noonIn = (zone: string): string => {
+    vi.stubEnv('TZ', zone);
+    return time(Date.UTC(2027, 0, 2, 12));
+  };
+  expect(['Asia/Tokyo', 'America/Lima'].map(noonIn)).toEqual(['21:00', '07:00']);
+  vi.unstubAllEnvs();
 });
 
 test('only the home folder itself becomes a tilde', () => {

@@ -1,10 +1,15 @@
-const clock = new Intl.DateTimeFormat(undefined, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
-const date = new Intl.DateTimeFormat(undefined, { weekday: 'short', day: 'numeric', month: 'short' });
-const dateWithYear = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+import { today } from './clock';
+
 const NEAR_DAYS = { Yesterday: -1, Today: 0, Tomorrow: 1 };
 
+/** A formatter that was kept would stay in the time zone in which it was made. */
+function format(at: number, options: Intl.DateTimeFormatOptions): string {
+  today();
+  return new Date(at).toLocaleString(undefined, options);
+}
+
 export function time(at: number): string {
-  return clock.format(at);
+  return format(at, { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
 }
 
 /** The local midnight that starts the day `daysLater` after the day of `at`. */
@@ -13,9 +18,12 @@ export function startOfDay(at: number, daysLater = 0): number {
   return new Date(then.getFullYear(), then.getMonth(), then.getDate() + daysLater).getTime();
 }
 
-export function day(at: number, now = Date.now()): string {
+export function day(at: number, now = today()): string {
   const near = Object.entries(NEAR_DAYS).find(([, later]) => startOfDay(at) === startOfDay(now, later));
-  return near?.[0] ?? (new Date(at).getFullYear() === new Date(now).getFullYear() ? date : dateWithYear).format(at);
+  const isThisYear = new Date(at).getFullYear() === new Date(now).getFullYear();
+  return (
+    near?.[0] ?? format(at, isThisYear ? { weekday: 'short', day: 'numeric', month: 'short' } : { dateStyle: 'medium' })
+  );
 }
 
 export function moment(at: number): string {

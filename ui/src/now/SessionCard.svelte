@@ -25,7 +25,7 @@
     if (session.requests[0]) return ['warning', `! ${NEEDS[session.requests[0].need]}`];
     if (session.state !== 'finished') return ['plain', session.state === 'working' ? '● Working' : 'Idle'];
     if (session.is_error) return ['bad', '✕ API error'];
-    return session.failures.length > 0 ? ['bad', '✕ Done, tests failing'] : ['good', '✓ Done'];
+    return session.has_red_tests ? ['bad', '✕ Done, tests failing'] : ['good', '✓ Done'];
   });
   const age = $derived(duration(now() - session.since));
   const ageInWords = $derived(

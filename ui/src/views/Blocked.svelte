@@ -2,6 +2,7 @@
   import type { Blocker, Query } from '../bindings';
   import EventBrowser from '../events/EventBrowser.svelte';
   import { call } from '../lib/backend';
+  import { today } from '../lib/clock';
   import { Live } from '../lib/live.svelte';
   import { attempt, say } from '../lib/shell.svelte';
   import { startOfDay } from '../lib/words';
@@ -34,9 +35,7 @@
   let tool = $state<string>();
   let period = $state('Any time');
   const query: Query = $derived.by(() => {
-    const [since, until] = (PERIODS[period] ?? []).map((day) =>
-      day === undefined ? day : startOfDay(Date.now(), day),
-    );
+    const [since, until] = (PERIODS[period] ?? []).map((day) => (day === undefined ? day : startOfDay(today(), day)));
     return { kind: 'blocked', project, blocker, tool, since, until };
   });
   const isFiltered = $derived(Boolean(project ?? blocker ?? tool ?? query.since ?? query.until));

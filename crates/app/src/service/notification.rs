@@ -113,7 +113,7 @@ impl App {
                 facts = Some(dotted([facts, Some(sessions::turn_facts(summary, &tests))]));
                 let took =
                     summary.duration_ms.map(|ms| format!(" in {}", words::duration(ms.max(1000)))).unwrap_or_default();
-                let red = if tests.failures.is_empty() { "" } else { ", tests failing" };
+                let red = if tests.is_red { ", tests failing" } else { "" };
                 (NotificationKind::Done, format!("done{took}{red}"), words::plain(&summary.message))
             }
             Topic::NeedsYou { request, is_reminder } => {

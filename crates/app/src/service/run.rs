@@ -63,6 +63,8 @@ impl<'a> Service<'a> {
     /// Returns when to look again if nothing happens before.
     fn look(&mut self, mut settings_changed: bool) -> Option<Millis> {
         let (app, started) = (self.app, std::time::Instant::now());
+        // Or a change of zone would take five waking minutes to reach quiet hours.
+        jiff::tz::reset_system_time_zone_cache();
         let taken = self.take_in();
         if self.handle.note_trouble("history", taken.as_ref().err())
             && let Err(error) = &taken
