@@ -8,7 +8,7 @@ mod tree;
 mod word;
 
 use crate::{
-    Gap,
+    Gap, Operator,
     syntax::{Cursor, Node},
 };
 
@@ -25,6 +25,10 @@ fn script(cursor: &mut Cursor, is_enclosed: bool) -> Result<Node, Gap> {
         tree::Words(&mut read.words).push_lists(&program.complete_commands, &mut nodes);
         match joint {
             Some(operator) => nodes.push(Node::Operator(operator)),
+            // The grammar never saw the operator that ended the batch before.
+            None if matches!(nodes.last(), Some(Node::Operator(Operator::And | Operator::Or))) => {
+                return Err(Gap::Syntax);
+            }
             None => return Ok(Node::Sequence(nodes)),
         }
     }
