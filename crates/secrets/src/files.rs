@@ -3,8 +3,7 @@
 use std::path::Path;
 
 /// A word in a name that marks a file as made to be shared.
-const SHARED: &[&str] =
-    &["example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema", "pub"];
+const SHARED: &[&str] = &["example", "examples", "sample", "template", "tmpl", "tpl", "defaults", "schema", "pub"];
 const SOURCE_EXTENSIONS: &[&str] = &[
     "js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "py", "rb", "rs", "go", "java", "kt", "swift", "c", "h",
     "cpp", "cs", "md", "mdx", "rst", "html", "j2", "jinja", "erb",
@@ -50,6 +49,12 @@ const CREDENTIALS: &[&str] = &[
     ".htpasswd",
     ".vault-token",
     ".s3cfg",
+    ".databrickscfg",
+    "kaggle.json",
+    "key.properties",
+    "keystore.properties",
+    "signing.properties",
+    "secrets.properties",
     ".boto",
     ".dockercfg",
     ".dev.vars",
@@ -82,6 +87,10 @@ const CREDENTIALS: &[&str] = &[
     ".azure/msal_token_cache.json",
     ".azure/service_principal_entries.json",
     "huggingface/token",
+    "huggingface/stored_tokens",
+    "pypoetry/auth.toml",
+    "doctl/config.yaml",
+    ".fly/config.yml",
     "rclone/rclone.conf",
     "sops/age/keys.txt",
     ".codex/auth.json",
@@ -104,7 +113,9 @@ pub fn is_secret_file(path: &Path) -> bool {
     let path = BACKUP_EXTENSIONS.iter().find_map(|it| path.strip_suffix(it)).unwrap_or(&path);
     let (folder, name) = path.rsplit_once('/').unwrap_or_default();
     let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    if has_word(name, SHARED) || SOURCE_EXTENSIONS.contains(&extension) || is_only_about_secrets(folder, name) {
+    // `.env.dist` is an example, while `dist.p12` signs what is distributed.
+    let is_shared = has_word(name, SHARED) || (has_word(name, &["dist"]) && !KEY_STORES.contains(&extension));
+    if is_shared || SOURCE_EXTENSIONS.contains(&extension) || is_only_about_secrets(folder, name) {
         return false;
     }
     is_env_file(name, extension)

@@ -8,7 +8,7 @@ fn knows_files_of_secrets() {
         id_rsa /home/a/.ssh/work C:\Users\A\.ssh\id_ed25519 tls/server.key privkey.pem ca-key.pem a.p12 AuthKey_1.p8
         /home/a/.aws/credentials /home/a/.aws/sso/cache/1.json .kube/config .docker/config.json /home/a/.npmrc .pypirc
         _netrc terraform.tfstate.backup secrets/db_password.txt api.env.local serviceAccountKey.json .cargo/credentials.toml .config/gh/hosts.yml
-        secrets.auto.tfvars k8s/secrets.yaml templates/.env";
+        secrets.auto.tfvars k8s/secrets.yaml templates/.env ios/dist.p12 android/key.properties .kaggle/kaggle.json";
     for path in paths.split_whitespace() {
         assert!(is_secret_file(Path::new(path)), "{path}");
     }
