@@ -14,13 +14,20 @@ const REACH: usize = 400;
 
 /// Options that take a password only in some programs: elsewhere `-p` is a port.
 const PASSWORD_OPTIONS: &[(&str, &[&str])] = &[
-    ("-p", &["sshpass ", " login ", "mongosh ", "mongo ", "mongodump "]),
+    ("-p", &["sshpass ", " login ", "mongosh ", "mongo ", "mongodump ", "twine "]),
     ("-a", &["redis-cli "]),
     ("-P", &["sqlcmd ", "mosquitto_pub ", "mosquitto_sub "]),
+    ("-b", &["gh secret set "]),
     ("--body", &["gh secret set "]),
+    ("--value", &["secret set ", "SecureString "]),
+    ("--secret-string", &["aws "]),
+    ("-k", &["nuget push "]),
 ];
 const LEAD_INS: &[&str] =
-    &["Bearer ", "assword is ", "assword ", "PASSWORD ", "IDENTIFIED BY ", "_key ", "_authToken "];
+    &["Bearer ", "assword is ", "assword ", "PASSWORD ", "IDENTIFIED BY ", "identified by ", "_key ", "_authToken "];
+/// Form fields, tags, calls and Markdown put a password in quotes, a little after one of these.
+const LABELS: &[&str] = &["assword", "ASSWORD", "SecureString", "auth=("];
+const REACH_OF_LABEL: usize = 96;
 
 pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
     let mut resume = 0;
@@ -38,6 +45,7 @@ pub(crate) fn scan(text: &str, ranges: &mut Vec<Range<usize>>) {
             ranges.extend(after_lead_in(text, at, lead_in));
         }
     }
+    ranges.extend(LABELS.iter().flat_map(|label| places_of(text, label)).filter_map(|at| after_label(text, at)));
 }
 
 fn after_option(text: &str, dash: usize) -> Option<Range<usize>> {
@@ -58,6 +66,10 @@ fn after_option(text: &str, dash: usize) -> Option<Range<usize>> {
         let at = if option.starts_with("-u") { dash + 2 } else { end + usize::from(text[end..].starts_with('=')) };
         let login = Value::at(text, skip_blanks(text, at), b"");
         let (user, password) = login.head().split_once(':')?;
+        // With no password, the user's name is the key.
+        if password.is_empty() {
+            return (!is_reference(user)).then(|| login.start()..login.start() + user.len());
+        }
         return (!is_reference(password)).then(|| login.start() + user.len() + 1..login.range().end);
     }
 
@@ -71,6 +83,23 @@ fn after_option(text: &str, dash: usize) -> Option<Range<usize>> {
         None => PASSWORD_OPTIONS.iter().any(|(name, programs)| *name == option && runs(programs)),
     };
     (is_secret && value.is_literal() && !value.head().starts_with(['-', '<', '>', '|', '\\'])).then(|| value.range())
+}
+
+fn after_label(text: &str, at: usize) -> Option<Range<usize>> {
+    const QUOTES: [char; 6] = ['"', '\'', '`', '<', '>', '\\'];
+    let (near, _) = text[at..text.floor_char_boundary(at + REACH_OF_LABEL)].rsplit_once(QUOTES)?;
+    let mut start = at;
+    near.split(QUOTES).find_map(|piece| {
+        let range = start..start + piece.len();
+        start = range.end + 1;
+        let has = |class: fn(&u8) -> bool| piece.as_bytes().iter().any(class);
+        let is_word = piece.len() >= 8 && !piece.contains([' ', '\n', '/', '(', '{', ':', '=', ',', '.', '_']);
+        // `new-password2` and `<Base64Field>` are names.
+        let is_mixed = has(u8::is_ascii_lowercase) && (has(u8::is_ascii_uppercase) || !piece.contains('-'));
+        let is_tag = text[..range.start].ends_with('<');
+        let is_password = is_word && !is_tag && is_mixed && has(u8::is_ascii_digit) && !is_reference(piece);
+        (range.start > at && is_password).then_some(range)
+    })
 }
 
 /// These words are common in prose, so the value has to look the part.

@@ -9,6 +9,9 @@ use crate::{
     value::{Value, is_blank},
 };
 
+/// After one of these, the file is only loaded, tested or made from its example.
+const HARMLESS_USES: &[&str] = &["source", ".", "--env-file", "-f", ".env.example", ".env.sample"];
+
 /// Looks for values in `shown`, which is the start of `whole`.
 pub(crate) fn scan(shown: &str, whole: &str, ranges: &mut Vec<Range<usize>>) {
     if !shown.contains('=') || !names_env_file(whole) {
@@ -28,7 +31,14 @@ pub(crate) fn scan(shown: &str, whole: &str, ranges: &mut Vec<Range<usize>>) {
 fn names_env_file(text: &str) -> bool {
     let bytes = text.as_bytes();
     let mut names = places_of(text, ".env").filter(|&at| at == 0 || !is_name_byte(bytes[at - 1]));
-    names.any(|at| is_secret_file(Path::new(&text[at..at + count_while(&bytes[at..], is_name_byte)])))
+    names.any(|at| {
+        is_secret_file(Path::new(&text[at..at + count_while(&bytes[at..], is_name_byte)])) && !is_harmless(&text[..at])
+    })
+}
+
+fn is_harmless(before: &str) -> bool {
+    let before = before.trim_end_matches("../").trim_end_matches("./").strip_suffix([' ', '=']).unwrap_or_default();
+    HARMLESS_USES.iter().filter_map(|it| before.strip_suffix(it)).any(|rest| !rest.ends_with(char::is_alphanumeric))
 }
 
 /// For a name that starts a line, a string or what `echo` prints: its value, and whether to hide that.

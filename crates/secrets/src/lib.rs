@@ -6,6 +6,7 @@ mod assignments;
 mod commands;
 mod env_lines;
 mod files;
+mod generated;
 mod names;
 mod private_keys;
 mod tokens;
@@ -56,6 +57,7 @@ pub fn mask_start(whole: &str, length: usize) -> Cow<'_, str> {
     let mut ranges: Vec<_> = candidates(text).map(|it| it.found.range).collect();
     assignments::scan(text, &mut ranges);
     commands::scan(text, &mut ranges);
+    generated::scan(text, &mut ranges);
     urls::scan(text, &mut ranges);
     writes::scan(text, whole, &mut ranges);
     env_lines::scan(text, whole, &mut ranges);

@@ -24,6 +24,9 @@ const SECRET_ENDINGS: &[&str] = &[
     "authtoken",
     "accesstoken",
     "sshpass",
+    "storepass",
+    "keypass",
+    "requirepass",
 ];
 const AMBIGUOUS: &[&str] = &["token", "pass", "pwd", "pw", "auth", "credential", "credentials", "pat", "dsn", "salt"];
 const KINDS_OF_KEY: &[&str] = &[

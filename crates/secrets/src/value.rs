@@ -76,7 +76,11 @@ impl<'a> Value<'a> {
 /// `$NAME`, `${…}`, `$(…)`, `%NAME%`, `{name}`, `<name>`, or a value that is already hidden.
 pub(crate) fn is_reference(value: &str) -> bool {
     match value.as_bytes() {
-        [b'$', b'{' | b'(', ..] | [b'$', b'0'..=b'9'] | [b'{', b'{', ..] | [b'<', .., b'>'] | [b'{', .., b'}'] => true,
+        [b'$', b'{' | b'(', ..]
+        | [b'$', b'0'..=b'9' | b'?']
+        | [b'{', b'{', ..]
+        | [b'<', .., b'>']
+        | [b'{', .., b'}'] => true,
         [b'%', .., b'%'] | [b'%', _] | [b'#', b'{', ..] => true,
         [b'$', name @ ..] => {
             let is_constant =
@@ -89,15 +93,19 @@ pub(crate) fn is_reference(value: &str) -> bool {
 
 /// Whether case and digits alternate more often than in words and identifiers.
 pub(crate) fn looks_random(text: &str) -> bool {
-    let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
-    let bytes = text.as_bytes();
-    let pairs = bytes.windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
-    let changes = pairs.filter(|pair| class(pair[0]) != class(pair[1])).count();
+    let (bytes, changes) = (text.as_bytes(), alternations(text));
     if bytes.iter().any(u8::is_ascii_digit) {
         changes > 0
     } else {
         changes * 3 > bytes.len() || bytes.iter().all(u8::is_ascii_uppercase)
     }
+}
+
+/// How often a small letter, a capital or a digit follows one of the other two.
+pub(crate) fn alternations(text: &str) -> usize {
+    let class = |byte: u8| (byte.is_ascii_digit(), byte.is_ascii_uppercase());
+    let pairs = text.as_bytes().windows(2).filter(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
+    pairs.filter(|pair| class(pair[0]) != class(pair[1])).count()
 }
 
 /// Whether a person typed it as a stand-in.

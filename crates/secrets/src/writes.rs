@@ -1,4 +1,4 @@
-//! What a command writes into a file of secrets: `echo SIGNER=x >> .env`. There every value is a secret.
+//! What a command writes into a file of secrets: `echo SIGNER=x >> .env`, or pipes to a program that takes one.
 
 use std::{ops::Range, path::Path};
 
@@ -28,6 +28,20 @@ const WRITERS: &[(&str, Writer)] = &[
     (">> ", Writer::Other),
 ];
 
+/// Words of commands that read a secret from their input.
+const SECRET_TAKERS: &[&str] = &[
+    "--password-stdin",
+    "--with-token",
+    "sudo -S ",
+    "chpasswd",
+    " secret put ",
+    " secret set ",
+    " secret create ",
+    " secrets create ",
+    " secrets versions add ",
+    "vercel env add ",
+];
+
 /// Follows the commands that start in `shown`, which is the start of `text`.
 pub(crate) fn scan(shown: &str, text: &str, ranges: &mut Vec<Range<usize>>) {
     for &(word, writer) in WRITERS {
@@ -45,7 +59,7 @@ fn scan_command(text: &str, floor: usize, word: Range<usize>, writer: Writer, ra
     let line_start = || text[floor..word.start].rfind('\n').map_or(floor, |at| floor + at + 1);
     let start = if matches!(writer, Writer::Copies | Writer::Other) { line_start() } else { word.start };
     let end = find_unquoted(text, word.start, b";&\n");
-    if !writes_secret_file(&text[start..end], writer) {
+    if !takes_secrets(&text[start..end], writer) {
         return end.max(word.end);
     }
     match writer {
@@ -90,7 +104,7 @@ fn find_unquoted(text: &str, from: usize, stops: &[u8]) -> usize {
     text.as_bytes()[from..].iter().position(is_stop).map_or(text.len(), |at| from + at)
 }
 
-fn writes_secret_file(command: &str, writer: Writer) -> bool {
+fn takes_secrets(command: &str, writer: Writer) -> bool {
     let is_secret =
         |word: &str| word.contains(['.', '/', '_']) && is_secret_file(Path::new(word.trim_matches(['\'', '"'])));
     let names_one = |words: &str| words.split_ascii_whitespace().any(is_secret);
@@ -98,7 +112,9 @@ fn writes_secret_file(command: &str, writer: Writer) -> bool {
         || command.split('>').skip(1).filter_map(|rest| rest.split_ascii_whitespace().next()).any(is_secret);
     match writer {
         Writer::Prints | Writer::Copies => {
-            redirects() || command.split_once("tee ").is_some_and(|(_, files)| names_one(files))
+            redirects()
+                || command.split_once("tee ").is_some_and(|(_, files)| names_one(files))
+                || command.split_once('|').is_some_and(|(_, taker)| SECRET_TAKERS.iter().any(|it| taker.contains(it)))
         }
         Writer::Substitutes => {
             [" -i", " -pi", " -Ei", " --in-place"].iter().any(|it| command.contains(it)) && names_one(command)
@@ -126,7 +142,7 @@ fn push_values(text: &str, region: Range<usize>, breaks: &[u8], takes_nameless: 
         };
         let is_reference = value
             .strip_prefix('$')
-            .is_some_and(|name| name.starts_with('(') || name.starts_with('{') || name.bytes().all(is_name_byte));
+            .is_some_and(|name| name.starts_with(['(', '{']) || name == "?" || name.bytes().all(is_name_byte));
         if !(matches!(value, "" | "%s" | ".*" | ".*$") || is_reference) {
             // `value` is a slice of `text`.
             let start = value.as_ptr().addr() - text.as_ptr().addr();

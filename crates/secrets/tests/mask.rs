@@ -91,6 +91,48 @@ fn leaves_code_and_prose_alone() {
     );
 }
 
+#[test]
+fn hides_a_key_of_no_known_shape_where_the_text_speaks_of_one() {
+    let cases = [
+        "«MIXED»",
+        "my api key is «MIXED», put it in the config",
+        "«MIXED» is the token",
+        "Set `STRIPE_SECRET` to `«MIXED»`.\n| API key | «HEX» |",
+        "cargo login «MIXED»; wandb login «HEX01234567»",
+        "const API_KEY: &str = \"«MIXED»\"; os.getenv('API_KEY', '«MIXED/Ab+MIXED»')",
+        r#"{"name":"API_KEY","value":"secret_«MIXED»"}"#,
+        "curl 'localhost/v1?appid=«HEX»' -b 'session=«MIXED»'",
+        "open 'localhost/back?code=«MIXED»&page=1'",
+        "docker stop HEX; open https://example.com/d/MIXED/edit",
+        "Fixed the token bug in commit HEX01234567, see TestJWTAuthRS256KeyID and convertUTF8ToUTF16LEV2",
+        "Parse a token (https://example.com/Ann/lexer/commit/HEX01234567)",
+        "js-tokens: sha512-MIXEDMIXED==\nexample.com/oauth2 v1.0.0 h1:MIXED=",
+    ];
+    for case in cases {
+        let case = case.replace("HEX", "3f786850e387550fdab836ed7e6dc881");
+        assert_hides(mask_text, &[&case.replace("MIXED", "9fQ2mZx7Lp0Rt5Vb8Nc3Kd6H")]);
+    }
+}
+
+#[test]
+fn hides_a_password_by_its_label_or_by_what_takes_it() {
+    assert_hides(
+        mask_text,
+        &[
+            r#"{"element":"Password field","ref":"e1","text":"«Winter2024»"}"#,
+            "- name: DB_PASSWORD\n  value: \"«winter2024»\"",
+            "**Password:** `«Tr0ub!dor#»` and <password>«Winter2024»</password>",
+            "user.set_password('«Winter2024»'); get(url, auth=('ann', '«Winter2024»'))",
+            "echo '«swordfish»' | docker login -u ann --password-stdin",
+            "printf '%s' «swordfish» | npx wrangler secret put NAME",
+            "keytool -storepass «swordfish» -keypass «swordfish»; redis-server --requirepass «swordfish»",
+            "curl -u «swordfish»: x; gh secret set NAME -b «swordfish»",
+            "echo \"$TOKEN\" | gh auth login --with-token; echo hello | sudo tee log",
+            "hash(password, \"pbkdf2_sha256\", 'python3.12'); <Password id=\"new-password2\"><Base64Field>",
+        ],
+    );
+}
+
 const BEGIN: &str = concat!("-----BEGIN RSA PRIV", "ATE KEY-----");
 const END: &str = concat!("-----END RSA PRIV", "ATE KEY-----");
 const LINE: &str = "MIIEowIBAAKCAQEA9fQ2mZx7Lp0Rt5Vb8Nc3Kd6Hj1Wy4GsE/u8+Tq2Xo5Ya7Zr1";
@@ -190,6 +232,9 @@ fn hides_what_may_reach_an_env_file_in_a_roundabout_way() {
             "@\"\nA=«abc»\n\"@ | Set-Content .env",
             "{\"start\": \"NODE_ENV=production node --env-file .env app.js\"}",
             "echo A=1; cp .env.example x; node -p process.env",
+            "source .env\nOUT=build\n. ./.env\ncp .env.example .env\ndocker run --env-file=.env -e 'LOG=debug' x",
+            "source .env\n{ echo A=«abc»\necho \"B=$?\"; } >> .env",
+            "It fails. .env has:\nA=«abc»",
         ],
     );
 }
