@@ -45,6 +45,8 @@ fn describe(effect: &Effect, case: &Case) -> String {
             Git::Stage { .. } => ("stages changes in", folder),
             Git::Unstage { .. } => ("unstages changes in", folder),
             Git::Commit { .. } => ("commits in", folder),
+            Git::Switch { .. } => ("switches branches in", folder),
+            Git::Merge { .. } => ("merges in", folder),
             Git::Push { .. } => ("pushes from", folder),
             Git::ForcePush => ("forces a push from", folder),
             Git::Discard { .. } => ("discards uncommitted changes in", folder),

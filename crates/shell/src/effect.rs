@@ -91,6 +91,13 @@ pub enum Git {
     Commit {
         only: Vec<String>,
     },
+    /// HEAD moves to this revision.
+    Switch {
+        revision: String,
+    },
+    Merge {
+        revision: String,
+    },
     Push {
         revisions: Vec<String>,
     },

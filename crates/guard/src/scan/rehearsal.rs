@@ -14,12 +14,17 @@ pub struct Rehearsal<'a> {
     staged: Vec<Leak>,
     /// The files for which what was in the index before the line no longer counts.
     replaced: BTreeSet<Selection>,
-    pushed: BTreeSet<&'a [String]>,
+    /// The revision that the line has switched to.
+    head: Option<&'a str>,
+    /// Those that it has merged.
+    merged: Vec<&'a str>,
+    pushed: BTreeSet<Vec<&'a str>>,
 }
 
 impl<'a> Rehearsal<'a> {
     pub fn new(repository: Repository<'a>, case: &'a Case) -> Self {
-        Self { case, repository, staged: Vec::new(), replaced: BTreeSet::new(), pushed: BTreeSet::new() }
+        let (staged, replaced, head, merged, pushed) = Default::default();
+        Self { case, repository, staged, replaced, head, merged, pushed }
     }
 
     /// The secrets that this command would commit or push, when run in `folder` after those edits.
@@ -29,7 +34,9 @@ impl<'a> Rehearsal<'a> {
             Git::Stage { pathspecs, untracked } => self.stage(selection(pathspecs), *untracked, edits),
             Git::Unstage { pathspecs } => drop(self.take_out(selection(pathspecs))),
             Git::Commit { only } => return self.commit(selection(only)),
-            Git::Push { revisions } if self.pushed.insert(revisions) => return self.push(revisions),
+            Git::Switch { revision } => self.head = Some(revision),
+            Git::Merge { revision } => self.merged.push(revision),
+            Git::Push { revisions } => return self.push(revisions),
             _ => {}
         }
         Vec::new()
@@ -70,10 +77,17 @@ impl<'a> Rehearsal<'a> {
         leaks
     }
 
-    fn push(&self, revisions: &[String]) -> Vec<Leak> {
-        // A branch that the line has yet to make starts from here.
-        let from_here = || self.repository.unpushed_leaks(&["HEAD".to_owned()]);
-        self.repository.unpushed_leaks(revisions).or_else(from_here).unwrap_or_default()
+    fn push(&mut self, revisions: &'a [String]) -> Vec<Leak> {
+        let head = self.head.unwrap_or("HEAD");
+        let mut revisions: Vec<_> = revisions.iter().map(|it| if it == "HEAD" { head } else { it }).collect();
+        revisions.extend((revisions.contains(&"--tags") && self.case.runs_git("tag")).then_some(head));
+        let unpushed = |revisions: &[&str]| self.repository.unpushed_leaks(revisions);
+        let mut leaks: Vec<_> = self.merged.drain(..).filter_map(|merged| unpushed(&[merged])).flatten().collect();
+        if self.pushed.insert(revisions.clone()) {
+            // A branch that the line has yet to make starts from here, and what it checks out may be a file.
+            leaks.extend([&revisions[..], &[head], &["HEAD"]].into_iter().find_map(unpushed).unwrap_or_default());
+        }
+        leaks
     }
 
     /// Clears the selection from the index, and returns the secrets that the line had put there.

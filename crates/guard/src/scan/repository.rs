@@ -89,8 +89,8 @@ impl<'a> Repository<'a> {
     }
 
     /// In the commits that no remote has. `None` if a revision does not exist.
-    pub fn unpushed_leaks(&self, revisions: &[String]) -> Option<Vec<Leak>> {
-        let options = diff::LOG_OPTIONS.split(' ').chain(revisions.iter().map(String::as_str));
+    pub fn unpushed_leaks(&self, revisions: &[&str]) -> Option<Vec<Leak>> {
+        let options = diff::LOG_OPTIONS.split(' ').chain(revisions.iter().copied());
         self.diff("log", options.chain(["--not", "--remotes", "--"]))
     }
 

@@ -58,6 +58,14 @@ fn a_change_counts_from_the_work_tree_to_the_push() {
     world.commit();
     world.assert_rules(&[("git push origin main", STOP), ("git checkout -b new && git push -u origin new", STOP)]);
     world.assert_rules(&[("git push origin main~2:old", "pass"), ("git push origin :old", "pass")]);
+    world.assert_rules(&[("git push --tags", "pass"), ("git tag v1 && git push --tags", STOP)]);
+    world.assert_rules(&[("git checkout b.js && git push", STOP), ("git checkout -- b.js && git push", STOP)]);
+    world.git("switch -c clean main~2");
+    world.assert_rules(&[("git switch main && git push", STOP), ("git merge -m x main && git push", STOP)]);
+    world.assert_rules(&[("git merge --squash main && git push", "pass"), ("git merge none; git push", "pass")]);
+    world.assert_rules(&[("git switch main && git switch - && git push", "pass")]);
+    world.git("switch main");
+    world.assert_rules(&[("git checkout clean && git push -u origin HEAD", "pass")]);
     world.git("push origin main");
     world.assert_rules(&[("git push", "pass")]);
 }

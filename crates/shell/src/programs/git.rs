@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{interpreters, text};
+use super::{interpreters, patch, text};
 use crate::{
     Effect, Exposure, Git, Untracked,
     options::Options,
@@ -24,7 +24,7 @@ pub fn git(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Str
         if options.has("-h --help") && subcommand != "grep" {
             return Stream::unknown();
         }
-        for action in actions(walker, subcommand, &options) {
+        for action in actions(walker, subcommand, &options).into_iter().chain(move_of_head(subcommand, &options)) {
             walker.effect(Effect::Git { folder: walker.scope.cwd.clone(), action });
         }
         match (subcommand.as_str(), options.operands.as_slice()) {
@@ -37,6 +37,7 @@ pub fn git(walker: &mut Walker, _: &str, args: &[String], stdin: &Stream) -> Str
             ("diff" | "ls-files", []) if options.has("--name-only -m --modified") && !options.has("--diff-filter") => {
                 return Stream::of_lines([format!("{}/.", crate::UNKNOWN)]);
             }
+            ("apply", [] | ["-"]) if !options.has("--check --stat --numstat") => patch::apply(walker, &stdin.text),
             ("grep", _) => drop(text::grep(walker, "grep", args, stdin)),
             ("submodule", ["foreach", ..]) => {
                 let command = Options::leading(args.get(1..).unwrap_or_default(), "").1;
@@ -61,6 +62,7 @@ fn valued(subcommand: &str) -> &'static str {
         "commit" => "-m -F -C -c -t --message --file --author --date --fixup --squash --trailer --template",
         "push" => "-o --push-option --repo --receive-pack",
         "checkout" | "switch" => "-b -B -c -C --orphan",
+        "merge" => "-m -F -s -X",
         "restore" => "-s --source",
         "clean" => "-e --exclude",
         "stash" => "-m --message",
@@ -141,6 +143,19 @@ fn actions(walker: &mut Walker, subcommand: &str, options: &Options) -> Vec<Git>
         "checkout-index" if is_forced && options.has("-a --all") => vec![discard(&["."])],
         "read-tree" if options.has("--reset") && options.has("-u") => vec![discard(&["."])],
         _ => Vec::new(),
+    }
+}
+
+fn move_of_head(subcommand: &str, options: &Options) -> Option<Git> {
+    let [revision] = options.operands[..] else { return None };
+    let is_named = !revision.starts_with('-') && crate::is_known(revision);
+    match subcommand {
+        _ if options.before_dashes.is_some() => None,
+        // Most likely back to where the line began.
+        "checkout" | "switch" if !is_named => Some(Git::Switch { revision: "HEAD".to_owned() }),
+        "checkout" | "switch" => Some(Git::Switch { revision: revision.to_owned() }),
+        "merge" if is_named && !options.has("--squash") => Some(Git::Merge { revision: revision.to_owned() }),
+        _ => None,
     }
 }
 

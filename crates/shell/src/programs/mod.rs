@@ -11,6 +11,7 @@ mod inline_code;
 mod interpreters;
 mod keys;
 mod network;
+mod patch;
 mod print;
 mod table;
 mod text;

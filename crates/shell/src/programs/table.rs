@@ -1,6 +1,6 @@
 //! What each program does with its arguments. One that is not listed is taken to touch nothing.
 
-use super::{archives, builtins, copy, disks, environment, find, git, interpreters, keys, network, print, text};
+use super::{archives, builtins, copy, disks, environment, find, git, interpreters, keys, network, patch, print, text};
 use crate::walk::{Stream, Walker};
 
 /// Lists of options name those that take a value, unless they say otherwise.
@@ -46,7 +46,6 @@ pub fn program(name: &str) -> Option<Program> {
         "truncate" => Edits("-s -r --size --reference"),
         "vi" | "vim" | "nvim" | "nano" | "emacs" | "ed" | "ex" => Edits("-c -u --cmd"),
         "dos2unix" | "unix2dos" | "shred" => Edits("-n -s"),
-        "patch" => Edits("-p -i -d -o"),
         "rm" => Deletes("-r -R --recursive"),
         "unlink" => Deletes("-r"),
         "rimraf" | "del-cli" | "trash" | "trash-put" | "srm" => Deletes(""),
@@ -106,6 +105,7 @@ pub fn program(name: &str) -> Option<Program> {
         "sed" => Own(text::sed),
         "awk" | "mawk" | "nawk" => Own(text::awk),
         "jq" | "gojq" | "jaq" | "yq" => Own(text::jq),
+        "patch" => Own(patch::patch),
         "sd" => Own(text::sd),
         "cut" => Own(text::cut),
         "sort" => Own(text::sort),
