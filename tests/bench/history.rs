@@ -26,7 +26,7 @@ pub fn run() {
     );
     let sandboxes = SIZES.map(|rows| {
         let sandbox = Sandbox::new();
-        sandbox.folder("code/project-3");
+        sandbox.folder("code/project-4");
         let filled = workload::fill(&sandbox, rows);
         let megabytes = sandbox.dirs().history().metadata().map_or(0, |file| file.len() >> 20);
         let rate = filled.events as f64 / filled.took.as_secs_f64();
@@ -38,7 +38,7 @@ pub fn run() {
     let commands = [
         "log",
         "log --kind blocked",
-        "log --project code/project-3",
+        "log --project code/project-4",
         "log --tool Edit --before 14d",
         "log --kind blocked --search nowhere",
         "log --kind other",
@@ -46,7 +46,7 @@ pub fn run() {
         "status",
         "sessions",
         "tests",
-        "rules --project code/project-3",
+        "rules --project code/project-4",
         "check ls",
         "install --dry-run",
     ];
@@ -61,10 +61,10 @@ pub fn run() {
         row(&case, race(sandboxes.each_ref().map(runner)));
     }
     #[cfg(target_os = "linux")]
-    crate::window::queries(&sandboxes);
+    crate::browsing::run(&sandboxes);
 
     table("Going through the whole history, once", "ms", ["1,000,000 rows", "10,000 rows"]);
-    for command in ["log --all --json", "rules replay lockfiles --project code/project-3", "forget --before 21d"] {
+    for command in ["log --all --json", "rules replay lockfiles --project code/project-4", "forget --before 21d"] {
         let time = |sandbox| workload::measure(sandbox, &Vec::from_iter(command.split(' '))).0.as_secs_f64() * 1000.0;
         row(&format!("`{command}`"), sandboxes.each_ref().map(time));
     }

@@ -2,6 +2,8 @@
 //!
 //! To add a group, add a file with a `run` function and name it in `GROUPS`.
 
+#[cfg(target_os = "linux")]
+mod browsing;
 mod checks;
 mod client;
 mod commit;

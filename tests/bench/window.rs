@@ -8,11 +8,7 @@ use std::{
 use journal::{Event, Origin, Prompt, What};
 use testbed::{Call, Desktop, Sandbox, Session, Window};
 
-use crate::{
-    history::SEARCHES,
-    race::{median, row, table},
-    workload,
-};
+use crate::{race::median, workload};
 
 const SAMPLES: usize = 31;
 const FLOOD: Duration = Duration::from_secs(10);
@@ -100,37 +96,4 @@ fn time_to_details(window: &Window) -> f64 {
          return performance.now() - start;",
     );
     time.as_f64().expect("no time")
-}
-
-/// What the window asks of a large and of a small history, there and back.
-pub fn queries(sandboxes: &[Sandbox; 2]) {
-    let desktops = sandboxes.each_ref().map(Desktop::start);
-    let windows = desktops.each_ref().map(Window::open);
-    windows.iter().for_each(|window| window.click("Not now"));
-    table("The history in the window", "ms", ["1,000,000 rows", "10,000 rows"]);
-    let cases = [
-        ("First page", "events", "{ query: { limit: 100 } }"),
-        ("Blocks by a rule", "events", "{ query: { limit: 100, kind: 'blocked', blocker: 'rule' } }"),
-        ("The chart", "days", "{}"),
-        ("An event's details", "event", "{ id: 5000 }"),
-        ("The sessions", "sessions", "{}"),
-        ("The projects", "projects", "{}"),
-        ("The projects with tests", "tested_projects", "{}"),
-        ("The rules, with their hits", "guard_view", "{}"),
-    ];
-    let cases = cases.map(|(case, name, arguments)| (case.to_owned(), name, arguments.to_owned()));
-    let searches = SEARCHES.map(|(case, search)| {
-        (format!("Search, {case}"), "events", format!("{{ query: {{ limit: 100, search: '{search}' }} }}"))
-    });
-    for (case, name, arguments) in cases.into_iter().chain(searches) {
-        let script = format!(
-            "const start = performance.now();
-             for (let n = 0; n < 5; n++) await __TAURI_INTERNALS__.invoke('call', {{ name: '{name}', arguments: {arguments} }});
-             return (performance.now() - start) / 5;"
-        );
-        let rounds: Vec<_> = (0..11)
-            .map(|_| windows.each_ref().map(|window| window.script(&script).as_f64().expect("no time")))
-            .collect();
-        row(&case, [0, 1].map(|side| median(&mut rounds.iter().map(|round| round[side]).collect::<Vec<_>>())));
-    }
 }
