@@ -33,13 +33,19 @@ impl History {
     }
 
     pub fn rule_hits(&self, project: Option<&str>, since: Millis) -> Result<HashMap<String, RuleHits>> {
-        let sql = "SELECT event ->> '$.by.rule', count(*), max(place) FROM events
-                   WHERE weight = 0 AND kind = 'blocked' AND blocker = 'rule' AND place >= ?1 AND (?2 IS NULL OR project = ?2)
-                   GROUP BY 1";
+        let in_project = if project.is_some() { "project = ?2" } else { "?2 IS NULL" };
+        let sql = format!(
+            "SELECT event ->> '$.by.rule', count(*), max(place) FROM events
+             WHERE weight = 0 AND kind = 'blocked' AND blocker = 'rule' AND place >= ?1 AND {in_project} GROUP BY 1"
+        );
         let hits = |row: &rusqlite::Row| {
             Ok((row.get(0)?, RuleHits { count: row.get(1)?, last_at: row.get::<_, i64>(2)? / PLACES_A_MILLISECOND }))
         };
-        Ok(self.db.prepare_cached(sql)?.query_map((first_place_at(since), project), hits)?.collect::<Result<_, _>>()?)
+        Ok(self
+            .db
+            .prepare_cached(&sql)?
+            .query_map((first_place_at(since), project), hits)?
+            .collect::<Result<_, _>>()?)
     }
 
     /// The tools that have been blocked, for a filter to offer.
