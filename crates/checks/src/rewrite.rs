@@ -1,6 +1,6 @@
 //! Slow tools print the new text, and we write it. Left to write it themselves, they would undo an edit made meanwhile.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 use config::checks::Timeout;
@@ -36,7 +36,7 @@ pub fn run(pass: &mut Pass, attempt: &Attempt, printing: &Job, edited: &Edited, 
         _ if ran.code != 0 => None,
         "rustfmt" => Some(with_marks_of(&before, &printed)),
         // Its settings and plugins are programs, and what they log must not end up in the file.
-        "prettier" if !words(&printed).is_subset(&words(&before)) => {
+        "prettier" if adds_words(&before, &printed) => {
             return pass.execute(attempt, &edited.project, "", timeout);
         }
         _ => Some(printed),
@@ -50,11 +50,14 @@ pub fn run(pass: &mut Pass, attempt: &Attempt, printing: &Job, edited: &Edited, 
     Ok(ran)
 }
 
-fn words(text: &str) -> HashSet<String> {
-    text.split(|c: char| !c.is_ascii_alphabetic())
-        .filter(|word| !word.is_empty())
-        .map(str::to_ascii_lowercase)
-        .collect()
+fn adds_words(before: &str, after: &str) -> bool {
+    let mut added = HashMap::<String, i64>::new();
+    for (text, step) in [(before, -1), (after, 1)] {
+        for word in text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()) {
+            *added.entry(word.to_lowercase()).or_default() += step;
+        }
+    }
+    added.into_values().any(|count| count > 0)
 }
 
 /// The fixed text, if there is one. `output` becomes the errors that are left.

@@ -155,8 +155,10 @@ fn a_slow_tool_never_undoes_an_edit_made_while_it_ran() {
 fn what_prettier_s_settings_log_stays_out_of_the_file() {
     let shop = Shop::new("format.enabled = true");
     shop.write(".prettierrc", "{}");
-    let script = "echo loading; if [ $1 = --write ]; then echo 'a = 1' >a.ts; else echo 'a = 1'; fi";
-    shop.install("node_modules/.bin/prettier", script);
-    shop.edit("a.ts", "a=1");
-    assert_eq!(shop.read("a.ts"), "a = 1\n");
+    for logged in ["loading", "a", "読み込み"] {
+        let script = format!("echo {logged}; if [ $1 = --write ]; then echo 'a = 1' >a.ts; else echo 'a = 1'; fi");
+        shop.install("node_modules/.bin/prettier", &script);
+        shop.edit("a.ts", "a=1");
+        assert_eq!(shop.read("a.ts"), "a = 1\n", "{logged}");
+    }
 }
