@@ -62,7 +62,8 @@ fn bridge() -> Result<PathBuf> {
     let tuple = bridge_tuple()?;
     let mut build = cargo(&["rustc", "--release", "--package", BRIDGE, "--bin", BRIDGE, "--target", &tuple]);
     if cfg!(target_os = "linux") {
-        build.args(["--", "-Clink-arg=-Thook-bridge/hot-functions.ld"]);
+        // With code and constants in one segment, there are two fewer to map.
+        build.args(["--", "-Clink-arg=-Thook-bridge/hot-functions.ld", "-Clink-arg=-Wl,-z,noseparate-code"]);
     }
     let built = build.env("RUSTFLAGS", BRIDGE_FLAGS).run();
     built.context(
