@@ -1,6 +1,7 @@
 //! Listing, switching, editing, trying and diagnosing hooks, with the real client as the judge.
 
 mod commands;
+mod config;
 mod health;
 mod install;
 #[cfg(target_os = "linux")]

@@ -61,6 +61,7 @@ impl App {
         dry_run: bool,
         edit: impl FnOnce(&mut Draft) -> Result<()>,
     ) -> Result<ConfigChange> {
+        let _turn = (!dry_run).then(|| state::Lock::wait(&self.dirs.state().join("config-writer.lock"))).transpose()?;
         let mut draft =
             Draft::open(&self.dirs, scope, project.map(|root| Project::containing(Path::new(root))).as_ref())?;
         edit(&mut draft)?;

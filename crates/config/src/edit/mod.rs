@@ -1,15 +1,24 @@
 //! Changing a settings file while its comments and layout stay.
 
-use std::path::PathBuf;
+mod layout;
+
+use std::{
+    fs,
+    io::{self, Write},
+    ops::Range,
+    path::PathBuf,
+};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, ser::ValueSerializer};
+use toml_edit::{ArrayOfTables, Document, DocumentMut, Item, Table, TableLike, Value, ser::ValueSerializer};
 use ts_rs::TS;
 
 use crate::{Dirs, Project, TeamFile, UserFile, files, settings, trust};
 
 const BOM: char = '\u{feff}';
+/// Ends the text while it is edited, so that new tables go below the file's last comments and not above them.
+const END: &str = "[end-of-tenterhook-draft]\n";
 
 /// Whom a choice is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -43,7 +52,8 @@ impl Draft {
         let before = settings::read_text(&file)?;
         let text = before.as_deref().unwrap_or("version = 1\n");
         settings::parse::<toml::Table>(&file, text)?;
-        let document: DocumentMut = text.parse()?;
+        let line_break = if text.trim_start_matches(BOM).is_empty() || text.ends_with('\n') { "" } else { "\n" };
+        let document: DocumentMut = format!("{text}{line_break}{END}").parse()?;
         let mut prefix = Vec::new();
         if scope == Scope::Project {
             let project = project()?;
@@ -70,6 +80,11 @@ impl Draft {
     }
 
     pub fn unset(&mut self, path: &[&str]) -> Result<()> {
+        let (key, parents) = path.split_last().context("no setting was named")?;
+        self.cut_lines(parents, |parent| {
+            Vec::from_iter(parent.as_table().and_then(|it| it.get(key)?.as_value()?.span()))
+        })?;
+        // One in an inline table has no line of its own.
         let (table, key) = self.parent_of(path)?;
         table.remove(key);
         Ok(())
@@ -78,7 +93,12 @@ impl Draft {
     /// Adds an entry to the list of tables at `path`, such as `["guard", "rules"]`.
     pub fn push(&mut self, path: &[&str], entry: &impl Serialize) -> Result<()> {
         let entry = toml_edit::ser::to_document(entry)?.as_table().clone();
-        self.list_at(path)?.push(entry);
+        let (table, key) = self.parent_of(path)?;
+        match child(table, key, Item::ArrayOfTables(ArrayOfTables::new())) {
+            Item::ArrayOfTables(list) => list.push(entry),
+            Item::Value(Value::Array(list)) => layout::append(list, entry.into_inline_table().into()),
+            _ => bail!("`{}` is not a list", path.join(".")),
+        }
         Ok(())
     }
 
@@ -88,18 +108,25 @@ impl Draft {
         path: &[&str],
         matches: impl Fn(&T) -> bool,
     ) -> Result<usize> {
-        let list = self.list_at(path)?;
-        let before = list.len();
-        list.retain(|entry| {
-            !toml_edit::de::from_document(DocumentMut::from(entry.clone())).is_ok_and(|entry| matches(&entry))
-        });
-        Ok(before - list.len())
+        let (table, key) = self.parent_of(path)?;
+        let Some(list) = table.get_mut(key) else { return Ok(0) };
+        let entries = list.clone().into_array_of_tables().unwrap_or_default().into_iter().enumerate();
+        let is_match =
+            |entry: Table| toml_edit::de::from_document(DocumentMut::from(entry)).is_ok_and(|it| matches(&it));
+        let found: Vec<_> = entries.filter_map(|(index, entry)| is_match(entry).then_some(index)).collect();
+        match list.as_array_mut() {
+            Some(list) => found.iter().rev().for_each(|index| layout::remove(list, *index)),
+            None => self.cut_lines(path, |list| {
+                found.iter().filter_map(|index| list.get(index)?.as_table()).flat_map(layout::spans_of).collect()
+            })?,
+        }
+        Ok(found.len())
     }
 
     /// The file as it would be saved. Fails if Tenterhook would not accept it.
     pub fn after(&self) -> Result<String> {
         let before = self.before.as_deref().unwrap_or_default();
-        let mut text = self.document.to_string();
+        let mut text = self.document.to_string().replacen(END, "", 1);
         if before.contains("\r\n") {
             text = text.replace("\r\n", "\n").replace('\n', "\r\n");
         }
@@ -122,8 +149,10 @@ impl Draft {
         let after = self.after()?;
         let is_untouched = settings::read_text(&self.file)? == self.before;
         ensure!(is_untouched, "{} was changed by another program just now; try again", self.file.display());
-        files::write_private(&self.file, after.as_bytes())
-            .with_context(|| format!("could not write {}", self.file.display()))?;
+        // A rename would get past this, but whoever made the file read-only meant it.
+        let is_read_only = self.file.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
+        ensure!(!is_read_only, "{} is read-only; make it writable and try again", self.file.display());
+        self.write(&after).with_context(|| format!("could not write {}", self.file.display()))?;
         // The person's own edit needs no second look, but it must not bless what someone else put there.
         if let Some(project) = &self.team_of
             && self.before.as_deref().is_none_or(|before| trust::holds_nothing_untrusted(&self.dirs, project, before))
@@ -133,14 +162,23 @@ impl Draft {
         Ok(())
     }
 
-    fn list_at(&mut self, path: &[&str]) -> Result<&mut ArrayOfTables> {
-        let (table, key) = self.parent_of(path)?;
-        let item = table.entry(key).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-        if let Some(inline) = item.as_array() {
-            let tables = inline.iter().filter_map(|entry| Some(entry.as_inline_table()?.clone().into_table()));
-            *item = Item::ArrayOfTables(tables.collect());
+    /// Takes out the lines of what `pick` finds in the item at `path`.
+    fn cut_lines(&mut self, path: &[&str], pick: impl FnOnce(&Item) -> Vec<Range<usize>>) -> Result<()> {
+        let parsed = Document::parse(self.document.to_string())?;
+        let mut names = self.prefix.iter().map(String::as_str).chain(path.iter().copied());
+        let mut spans = names.try_fold(parsed.as_item(), |item, name| item.get(name)).map(pick).unwrap_or_default();
+        spans.sort_by_key(|span| span.start);
+        self.document = layout::without_lines(parsed.raw(), &spans).parse()?;
+        Ok(())
+    }
+
+    /// A repository's file gets the usual mode, since a container or a colleague may have to read it.
+    fn write(&self, text: &str) -> io::Result<()> {
+        if self.team_of.is_none() || self.before.is_some() {
+            return files::write_private(&self.file, text.as_bytes());
         }
-        item.as_array_of_tables_mut().with_context(|| format!("`{}` is not a list", path.join(".")))
+        self.file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        fs::File::create_new(&self.file)?.write_all(text.as_bytes())
     }
 
     fn parent_of<'key>(&mut self, path: &[&'key str]) -> Result<(&mut dyn TableLike, &'key str)> {
@@ -149,8 +187,7 @@ impl Draft {
         for name in self.prefix.iter().map(String::as_str).chain(parents.iter().copied()) {
             let mut new = Table::new();
             new.set_implicit(true);
-            let item = table.entry(name).or_insert(Item::Table(new));
-            table = item
+            table = child(table, name, Item::Table(new))
                 .as_table_like_mut()
                 .with_context(|| format!("`{name}` in {} is not a table", self.file.display()))?;
         }
@@ -158,60 +195,13 @@ impl Draft {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use super::*;
-    use crate::Settings;
-
-    fn home_with(config: &str) -> (tempfile::TempDir, Dirs, Project) {
-        let home = tempfile::tempdir().unwrap();
-        let dirs = Dirs::in_home(&dunce::canonicalize(home.path()).unwrap());
-        files::write_private(&dirs.config_file(), config.as_bytes()).unwrap();
-        let project = Project::containing(&dirs.home.join("shop"));
-        (home, dirs, project)
+/// Unlike `entry`, `insert` gives a new item the form that an inline table can hold.
+fn child<'table>(table: &'table mut dyn TableLike, key: &str, new: Item) -> &'table mut Item {
+    if !table.contains_key(key) {
+        table.insert(key, new);
     }
-
-    #[test]
-    fn comments_line_endings_and_the_byte_order_mark_stay() {
-        let config = "\u{feff}# Mine\r\n[notifications]\r\ndone = true # for now\r\n";
-        let (_home, dirs, _) = home_with(config);
-        let mut draft = Draft::open(&dirs, Scope::User, None).unwrap();
-        draft.set(&["notifications", "done"], &false).unwrap();
-        draft.save().unwrap();
-        assert_eq!(fs::read_to_string(dirs.config_file()).unwrap(), config.replace("true", "false"));
-    }
-
-    #[test]
-    fn a_project_overrides_the_default() {
-        let (_home, dirs, project) = home_with("[notifications]\nblocks = true\n");
-        let mut draft = Draft::open(&dirs, Scope::Project, Some(&project)).unwrap();
-        draft.set(&["notifications", "done"], &false).unwrap();
-        draft.save().unwrap();
-        let here = Settings::load(&dirs, Some(&project)).notifications;
-        assert!(here.blocks && !here.done && Settings::load(&dirs, None).notifications.done);
-    }
-
-    #[test]
-    #[cfg(unix)]
-    fn a_project_may_be_named_through_a_symlink() {
-        let (_home, dirs, project) = home_with("[projects.'~/link'.notifications]\ndone = false\n");
-        fs::create_dir(&project.root).unwrap();
-        std::os::unix::fs::symlink(&project.root, dirs.home.join("link")).unwrap();
-        assert!(!Settings::load(&dirs, Some(&project)).notifications.done);
-    }
-
-    #[test]
-    fn a_wrong_value_is_refused_and_a_broken_file_names_its_line() {
-        let (_home, dirs, _) = home_with("");
-        let mut draft = Draft::open(&dirs, Scope::User, None).unwrap();
-        draft.set(&["notifications", "quiet_hours"], &"late").unwrap();
-        assert!(draft.save().unwrap_err().to_string().contains("22:00-07:00"));
-
-        let (_home, dirs, _) = home_with("[notifications]\n\ndnoe = false\n");
-        let settings = Settings::load(&dirs, None);
-        assert!(settings.notifications.done);
-        assert_eq!(settings.problems[0].line, Some(3));
-    }
+    table.entry(key).or_insert(Item::None)
 }
+
+#[cfg(test)]
+mod tests;
