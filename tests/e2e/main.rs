@@ -13,6 +13,7 @@ mod hooks;
 mod lifetime;
 #[cfg(target_os = "linux")]
 mod main_job;
+mod patches;
 #[cfg(target_os = "linux")]
 mod resilience;
 #[cfg(target_os = "linux")]

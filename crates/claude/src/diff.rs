@@ -8,6 +8,7 @@ use crate::{Action, Replacement, ToolCall};
 
 /// Larger files are not read to put an edit in context.
 const MAX_DIFFED_FILE_BYTES: u64 = 4 * 1024 * 1024;
+const BOM: char = '\u{feff}';
 
 impl ToolCall {
     /// What the call would change in the file as it is now.
@@ -17,9 +18,15 @@ impl ToolCall {
         let Ok(current) = config::files::read_text(&path, MAX_DIFFED_FILE_BYTES) else {
             return self.diff_without_file(cwd);
         };
+        let text = current.as_deref().unwrap_or_default();
         let changed = match &action {
+            // The client keeps a file's byte order mark.
+            Action::Write { content, .. } if text.starts_with(BOM) && !content.starts_with(BOM) => {
+                Some(format!("{BOM}{content}"))
+            }
             Action::Write { content, .. } => Some((*content).to_owned()),
-            Action::Edit { replacements, .. } => current.as_deref().and_then(|current| apply(replacements, current)),
+            // A notebook's edit names a cell, not text.
+            Action::Edit { replacements, .. } if self.name != "NotebookEdit" => apply(replacements, text),
             _ => None,
         };
         changed.map(|changed| diff_of(&path, current.as_deref(), &changed)).or_else(|| self.diff_without_file(cwd))
@@ -51,14 +58,22 @@ fn diff_of(path: &Path, old: Option<&str>, new: &str) -> Diff {
 /// `None` if a replacement does not fit the text, or makes it too large.
 fn apply(replacements: &[Replacement<'_>], text: &str) -> Option<String> {
     // The client edits a CRLF file with strings that have plain newlines.
-    let is_crlf = text.contains("\r\n");
+    let is_crlf = 2 * text.matches("\r\n").count() > text.matches('\n').count();
     let fitted = |part: &str| if is_crlf { part.replace("\r\n", "\n").replace('\n', "\r\n") } else { part.to_owned() };
     replacements.iter().try_fold(text.to_owned(), |text, edit| {
-        let (old, new) = (fitted(edit.old), fitted(edit.new));
+        let (mut old, new) = (fitted(edit.old), fitted(edit.new));
+        if old.is_empty() {
+            return text.trim().is_empty().then_some(new);
+        }
+        // What the client deletes takes the line break after it along.
+        let with_break = old.clone() + &fitted("\n");
+        if new.is_empty() && !old.ends_with('\n') && text.contains(&with_break) {
+            old = with_break;
+        }
         let count = text.matches(&old).take(if edit.all { usize::MAX } else { 1 }).count();
         let growth = count.saturating_mul(new.len().saturating_sub(old.len()));
         let is_small = text.len().saturating_add(growth) as u64 <= MAX_DIFFED_FILE_BYTES;
-        (!old.is_empty() && count > 0 && is_small).then(|| text.replacen(&old, &new, count))
+        (count > 0 && is_small).then(|| text.replacen(&old, &new, count))
     })
 }
 
