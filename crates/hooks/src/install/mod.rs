@@ -23,7 +23,8 @@ use crate::{
     json::Document,
     memory::{Entry, Memory},
     slots::{SWITCHED_OFF, Slot, slots},
-    write::Chore,
+    switch::KEY,
+    write::{Chore, resolve},
 };
 
 /// What was last asked for in one of the client's folders.
@@ -141,7 +142,20 @@ impl Files {
         let mut document = self.open_as_is(&self.user_file())?;
         let ours = our_slots(&document);
         let mut plan = Plan::default();
-        if !ours.is_empty() {
+        let memory = Memory::of(&self.dirs).read();
+        let still_calls_us = |dir: &&PathBuf| {
+            let file = dir.join("settings.json");
+            resolve(&file) != resolve(&document.path)
+                && Document::read(&file).is_ok_and(|it| !our_slots(&it).is_empty())
+        };
+        let others: Vec<_> = memory.installs.keys().filter(still_calls_us).collect();
+        for dir in &others {
+            let dir = self.dirs.abbreviate(dir);
+            plan.note(format!(
+                "{dir} is still connected. To end that too, uninstall with CLAUDE_CONFIG_DIR set to it."
+            ));
+        }
+        if !ours.is_empty() && others.is_empty() {
             let data = self.dirs.abbreviate(&self.dirs.data);
             plan.note(format!(
                 "The history and the bridge stay in {data}. Delete it once Claude Code has been closed."
@@ -157,6 +171,14 @@ impl Files {
             if let Err(error) = self.end_pause_in(&mut plan, &pause) {
                 plan.note(format!("Hooks are still paused in {}: {error:#}", self.dirs.abbreviate(&pause.root)));
             }
+        }
+        let is_still_off = |path: &&PathBuf| {
+            memory.pauses.values().all(|pause| pause.file != **path)
+                && Document::read(path).is_ok_and(|document| document.value[KEY] == true)
+        };
+        for path in memory.all_off.keys().filter(is_still_off) {
+            let path = self.dirs.abbreviate(path);
+            plan.note(format!("{path} still switches all hooks off, yours too. Remove `{KEY}` there to end that."));
         }
         for path in switched_off {
             plan.note(format!(

@@ -147,3 +147,18 @@ fn a_portable_handler_is_silent_without_the_bridge() {
     world.apply(world.files.uninstall());
     assert_eq!(world.text(User), None);
 }
+
+#[test]
+fn uninstall_names_what_it_leaves() {
+    let mut world = World::new();
+    let notes = |world: &World| world.files.uninstall().unwrap().notes.join("\n");
+    world.install();
+    assert!(notes(&world).contains("Delete it"));
+
+    world.apply(world.files.set_switch(&world.project, false));
+    world.files.claude.dir = world.files.dirs.home.join("work");
+    world.install();
+    let said = notes(&world);
+    assert!(said.contains(".claude is still connected") && !said.contains("Delete it"), "{said}");
+    assert!(said.contains("settings.local.json still switches all hooks off"), "{said}");
+}
