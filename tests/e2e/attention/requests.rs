@@ -176,3 +176,29 @@ fn a_subagents_dialog_is_not_held_back(scene: &Scene, terminal: &Terminal) {
     assert!(scene.desktop.notifications().wait_until_gone(&asked).withdrawn);
     scene.next("The mark is there.");
 }
+
+#[test]
+fn of_two_sessions_that_ask_at_once_each_gets_its_own_answer() {
+    let scene = Scene::new();
+    scene.configure(SETTINGS);
+    let app = scene.start_app();
+    let notifications = scene.desktop.notifications();
+    let ask = |name: &str| {
+        let terminal = Claude::new(&scene.shop).asking().interactive();
+        let call = Call::bash(&format!("touch {name}"));
+        terminal.prompt("Make it.", steps![call.clone(), "Over."]);
+        (notifications.wait_for(&format!("touch {name}")), terminal, call)
+    };
+    let [first, second, third] = ["first", "second", "third"].map(ask);
+
+    notifications.click_action(&second.0, "Allow once");
+    assert!(!second.1.api.wait_for_result(&second.2).is_error);
+    notifications.click_action(&first.0, "Deny");
+    assert!(first.1.api.wait_for_result(&first.2).is_error);
+    assert_eq!(["first", "second", "third"].map(|name| scene.shop.join(name).exists()), [false, true, false]);
+
+    // A frozen app must not hold back the terminal's answer.
+    scene.shop.run("sh", &["-c", &format!("kill -STOP {}", app.id())]).success();
+    third.1.answer_dialog(&["Enter"]);
+    assert!(!third.1.api.wait_for_result(&third.2).is_error);
+}
