@@ -19,10 +19,14 @@ mod text;
 use table::{Lines, Program};
 
 use crate::{
-    Exposure,
+    Exposure, UNKNOWN,
     options::{Options, is_among},
     walk::{Stream, Walker},
 };
+
+/// Options with which a package manager runs a command in another folder: a named one, or a package's.
+const FOLDER_OPTIONS: &str = "-C --dir --cwd --directory";
+const PACKAGE_OPTIONS: &str = "-F --filter --workspace";
 
 pub fn name_of(program: &str) -> String {
     let name = program.rsplit(['/', '\\']).next().unwrap_or(program).to_ascii_lowercase();
@@ -82,8 +86,20 @@ pub fn run(walker: &mut Walker, argv: &[String], stdin: &Stream) -> Stream {
             };
         }
         Some(Program::WrapsAfter(subcommands, valued)) => {
-            if args.first().is_some_and(|first| is_among(first, subcommands)) {
-                return walker.wrapped(Options::leading(&args[1..], valued).1, stdin);
+            let valued = [valued, FOLDER_OPTIONS, PACKAGE_OPTIONS].join(" ");
+            if let (global, [subcommand, rest @ ..]) = Options::leading(args, &valued)
+                && is_among(subcommand, subcommands)
+            {
+                let (options, command) = Options::leading(rest, &valued);
+                return walker.subshell(|walker| {
+                    for options in [global, options] {
+                        options.values(FOLDER_OPTIONS).for_each(|folder| walker.change_folder(folder));
+                        if options.has(PACKAGE_OPTIONS) || options.has("-r --recursive") {
+                            walker.change_folder(&UNKNOWN.to_string());
+                        }
+                    }
+                    walker.wrapped(command, stdin)
+                });
             }
         }
     }
