@@ -18,10 +18,10 @@ fn is_live(granted_ms: i64, now_ms: i64) -> bool {
     granted_ms.abs_diff(now_ms) <= LIFETIME_MS.unsigned_abs()
 }
 
-/// Stands for that command, or that tool on that path, in that project. It gives away nothing of the call.
+/// Stands for that command, or that tool on that path, in that worktree. It gives away nothing of the call.
 pub fn fingerprint(call: &ToolCall, cwd: &Path, project: &Project) -> String {
     let (_, target) = call.target(cwd);
-    config::digest(&[project.root.as_os_str().as_encoded_bytes(), call.name.as_bytes(), target.trim().as_bytes()])
+    config::digest(&[project.checkout.as_os_str().as_encoded_bytes(), call.name.as_bytes(), target.trim().as_bytes()])
 }
 
 pub fn grant(dirs: &Dirs, fingerprint: &str, now_ms: i64) -> Result<()> {
@@ -70,13 +70,13 @@ mod tests {
     }
 
     #[test]
-    fn a_fingerprint_is_for_one_command_in_one_project() {
+    fn a_fingerprint_is_for_one_command_in_one_worktree() {
         let of = |command, folder: &str| {
-            let project = Project { root: folder.into(), checkout: folder.into(), git_dir: None };
-            fingerprint(&ToolCall::shell(command, Dialect::Bash), &project.root, &project)
+            let project = Project { root: "/shop".into(), checkout: folder.into(), git_dir: None };
+            fingerprint(&ToolCall::shell(command, Dialect::Bash), &project.checkout, &project)
         };
         assert_eq!(of("git push -f", "/shop"), of("git push -f\n", "/shop"));
-        assert_ne!(of("git push -f", "/shop"), of("git push -f", "/blog"));
+        assert_ne!(of("git push -f", "/shop"), of("git push -f", "/shop-refunds"));
         assert_ne!(of("git push -f", "/shop"), of("git push -f --all", "/shop"));
     }
 }
