@@ -52,8 +52,8 @@ impl App {
         edit: GuardEdit,
         dry_run: bool,
     ) -> Result<ConfigChange> {
-        let settings = self.settings(project.as_deref());
         self.edit_config(scope, project.as_deref(), dry_run, |draft| {
+            let settings = self.settings(project.as_deref());
             // A broken file hides its rules, which would make any other complaint a false one.
             match settings.problems.iter().find(|problem| problem.file == draft.file) {
                 Some(problem) => bail!("{problem}"),

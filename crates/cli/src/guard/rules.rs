@@ -152,8 +152,11 @@ impl Command {
             Self::List => list(cx, &cx.app.guard_view(Some(cx.checkout()?))?),
             Self::Add(add) => add.run(cx),
             Self::Mode { rule, mode, whom } => {
-                let done = format!("`{rule}` is set to {mode}");
-                save(cx, &whom, GuardEdit::SetMode { name: rule, mode: mode_named(&mode) }, None, &done)
+                let mode = mode_named(&mode);
+                let done = mode.map_or(format!("`{rule}` has no mode chosen"), |mode| {
+                    format!("`{rule}` is set to {}", mode.name())
+                });
+                save(cx, &whom, GuardEdit::SetMode { name: rule, mode }, None, &done)
             }
             Self::WatchOnly { state, whom } => {
                 save(cx, &whom, GuardEdit::WatchOnly { on: state == "on" }, None, &format!("Watch only is {state}"))
