@@ -5,6 +5,7 @@ use testbed::{Folder, Sandbox, Scene, Session, Window, wait};
 use super::finish_turn;
 
 /// A wall clock that can be set, for all that starts from now on. As in sleep, the monotonic one does not move with it.
+/// A release build of the bridge is linked statically, and keeps the real time.
 pub struct Clock(Folder);
 
 impl Clock {

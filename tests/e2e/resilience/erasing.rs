@@ -1,9 +1,10 @@
 use std::fs;
 
+use journal::{Event, Origin, Prompt, What};
 use serde_json::json;
 use testbed::{Call, Sandbox, Scene, Session, Window, wait};
 
-use super::{clock::Clock, finish_turn, texts, transcript_with_blocks};
+use super::{clock::Clock, texts, transcript_with_blocks};
 
 fn fail_test(session: &Session, name: &str) {
     let output = format!("FAILED t.py::test_{name} - no\n1 failed in 1s");
@@ -74,42 +75,44 @@ fn forgetting_by_date_leaves_only_the_failures_that_later_runs_named() {
     let sandbox = Sandbox::new();
     let shop = sandbox.project("shop");
     let (clock, session) = (Clock::install(&sandbox), Session::new(&shop));
-    clock.set("-5d");
     ["quokka", "cart"].iter().for_each(|name| fail_test(&session, name));
-    clock.set("+0");
+    let next_second = journal::now() / 1_000 + 1;
+    wait::until("the next second", journal::now, |now| *now >= next_second * 1_000);
     fail_test(&session, "cart");
 
-    sandbox.cli(&["forget", "--before", "2d"]);
+    sandbox.set_env("FAKETIME_FMT", "%s");
+    clock.set(&(next_second + 2 * 3_600).to_string());
+    sandbox.cli(&["forget", "--before", "2h"]);
     assert_eq!(files_with(&sandbox, "quokka"), "");
     assert!(sandbox.cli(&["tests"]).contains("1 test failing: test_cart"));
 }
 
 #[test]
 fn routine_calls_go_after_the_days_that_are_set_and_the_rest_stays() {
-    let sandbox = Sandbox::new();
-    let shop = sandbox.project("shop");
-    let (clock, mut session) = (Clock::install(&sandbox), Session::new(&shop));
-    clock.set("-40d");
-    session.prompt("Go");
-    session.propose(&Call::bash("ls old"));
-    session.propose(&Call::write(shop.join(".env"), "A=1"));
-    clock.set("-20d");
-    session.propose(&Call::bash("ls new"));
-    clock.set("+0");
-    let kinds = || Vec::from_iter(sandbox.cli_json(&["log"]).iter().map(|event| event["kind"].clone()));
+    for (settings, days) in [("", 30), ("history.routine_days = 10\n", 10)] {
+        let sandbox = Sandbox::new();
+        let shop = sandbox.project("shop");
+        sandbox.write(sandbox.dirs().config_file(), settings);
+        let (clock, mut session) = (Clock::install(&sandbox), Session::new(&shop));
+        session.prompt("Go");
+        session.propose(&Call::bash("ls"));
+        session.propose(&Call::write(shop.join(".env"), "A=1"));
+        let kinds_after = |days| {
+            clock.set(&format!("+{days}d"));
+            Vec::from_iter(sandbox.cli_json(&["log"]).iter().map(|event| event["kind"].clone()))
+        };
 
-    assert_eq!(kinds(), ["prompt", "blocked", "tool"]);
-    sandbox.write(sandbox.dirs().config_file(), "history.routine_days = 10\n");
-    assert_eq!(kinds(), ["prompt", "blocked"]);
+        assert_eq!(kinds_after(days - 1), ["prompt", "tool", "blocked"]);
+        assert_eq!(kinds_after(days + 1), ["prompt", "blocked"]);
+    }
 }
 
 #[test]
 fn the_window_erases_too_and_says_what_it_leaves() {
-    let Scene { desktop, sandbox, shop, .. } = &Scene::new();
-    let clock = Clock::install(sandbox);
-    clock.set("-100d");
-    finish_turn(shop, "A quokka");
-    sandbox.set_env("LD_PRELOAD", "");
+    let Scene { desktop, sandbox, .. } = &Scene::new();
+    let prompt = What::Prompt(Prompt { text: "A quokka".into(), title: None, by_person: true });
+    let long_ago = Event { at: journal::now() - 100 * 86_400_000, ..Event::new(Origin::default(), prompt) };
+    journal::append(&sandbox.dirs().journal(), &[long_ago]).unwrap();
     sandbox.write(sandbox.dirs().data.join("history.damaged-1.db"), "");
     let window = Window::open(desktop);
 
