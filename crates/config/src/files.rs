@@ -33,6 +33,13 @@ pub fn write_private(path: &Path, bytes: &[u8]) -> io::Result<()> {
     patiently(|| replace(path, bytes))
 }
 
+/// Replacing a file would get past this, but whoever made it read-only meant it.
+pub fn ensure_writable(path: &Path) -> anyhow::Result<()> {
+    let is_read_only = path.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
+    anyhow::ensure!(!is_read_only, "{} is read-only; make it writable and try again", path.display());
+    Ok(())
+}
+
 /// Replaces a file of ours atomically without waiting for the disk, so a power cut may leave it empty.
 pub fn write_unsynced(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let draft = path.with_extension(format!("{}.tmp", std::process::id()));

@@ -133,6 +133,13 @@ pub struct Push {
     pub include_text: bool,
 }
 
+impl Push {
+    /// An empty one is none.
+    pub fn address(&self) -> Option<&str> {
+        self.url.as_deref().map(str::trim).filter(|url| !url.is_empty())
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum PushService {

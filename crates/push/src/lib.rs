@@ -23,7 +23,7 @@ pub struct Message {
 
 /// Blocks for up to 30 seconds, retries included.
 pub fn send(push: &Push, message: &Message) -> Result<()> {
-    let address = push.url.as_deref().map(str::trim).filter(|url| !url.is_empty());
+    let address = push.address();
     let address = address.context("There is no push address. Enter one in Settings.")?;
     let address = (address.parse::<Uri>().ok())
         .filter(|uri| matches!(uri.scheme_str(), Some("http" | "https")) && uri.host().is_some())

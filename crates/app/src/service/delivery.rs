@@ -133,7 +133,7 @@ impl Delivery {
     }
 
     fn push(&self, settings: Push, origin: &Origin, notification: &Notification) {
-        if settings.url.as_ref().is_some_and(|url| !url.trim().is_empty()) {
+        if settings.address().is_some() {
             let message = notification.to_push(&describe::project_name(origin).unwrap_or_default());
             if self.pushes.try_send((settings, message)).is_err() {
                 tracing::warn!("a push notification was dropped: the service is not keeping up");

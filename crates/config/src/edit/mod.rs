@@ -149,9 +149,7 @@ impl Draft {
         let after = self.after()?;
         let is_untouched = settings::read_text(&self.file)? == self.before;
         ensure!(is_untouched, "{} was changed by another program just now; try again", self.file.display());
-        // A rename would get past this, but whoever made the file read-only meant it.
-        let is_read_only = self.file.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
-        ensure!(!is_read_only, "{} is read-only; make it writable and try again", self.file.display());
+        files::ensure_writable(&self.file)?;
         self.write(&after).with_context(|| format!("could not write {}", self.file.display()))?;
         // The person's own edit needs no second look, but it must not bless what someone else put there.
         if let Some(project) = &self.team_of

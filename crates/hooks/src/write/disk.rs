@@ -30,10 +30,7 @@ pub fn resolve(path: &Path) -> PathBuf {
 
 pub(super) fn check(write: &Write) -> Result<()> {
     ensure!(read_text(&write.path)? == write.before, Outdated(write.path.clone()));
-    // A rename would get past this, but whoever made the file read-only meant it.
-    let is_read_only = write.path.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
-    ensure!(!is_read_only, "{} is read-only; make it writable and try again", resolve(&write.path).display());
-    Ok(())
+    config::files::ensure_writable(&resolve(&write.path))
 }
 
 /// If one fails, those before it are taken back.

@@ -55,7 +55,8 @@ impl Tokens {
         self.words.clear();
         loop {
             skip_blanks(cursor);
-            if if is_enclosed { self.open.is_empty() && cursor.eat(")") } else { cursor.rest.is_empty() } {
+            let has_ended = if is_enclosed { self.open.is_empty() && cursor.eat(")") } else { cursor.rest.is_empty() };
+            if has_ended {
                 return if self.open.is_empty() { Ok(None) } else { Err(Gap::Syntax) };
             }
             self.next(cursor)?;
